@@ -1,0 +1,37 @@
+# Every library entry, at current versions.
+format: 1
+order: 30
+python: "3.11"
+requirements:
+  - numpy
+  - pandas
+  - beautifulsoup4
+  - django
+  - docxtpl
+  - flask
+  - html5lib
+  - ipython
+  - lxml
+  - matplotlib
+  - mechanize
+  - mock
+  - multidict
+  - opencv-python-headless
+  - openpyxl
+  - pillow
+  - python-dateutil
+  - pytz
+  - regex
+  - requests
+  - rsa
+  - scikit-learn
+  - scipy
+  - seaborn
+  - selenium
+  - six
+  - sqlalchemy
+  - sympy
+  - texttable
+  - tzdata
+  - xlrd
+  - xlwt

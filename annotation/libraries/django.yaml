@@ -1,0 +1,4 @@
+format: 1
+distribution: django
+modules: [django]
+tags: [django]

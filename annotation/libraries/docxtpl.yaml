@@ -1,0 +1,4 @@
+format: 1
+distribution: docxtpl
+modules: [docxtpl]
+tags: []

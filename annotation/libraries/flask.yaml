@@ -1,0 +1,4 @@
+format: 1
+distribution: flask
+modules: [flask]
+tags: [flask]

@@ -1,0 +1,4 @@
+format: 1
+distribution: ipython
+modules: [IPython]
+tags: [ipython]

@@ -1,0 +1,4 @@
+format: 1
+distribution: mechanize
+modules: [mechanize]
+tags: []

@@ -1,0 +1,4 @@
+format: 1
+distribution: mock
+modules: [mock]
+tags: []

@@ -1,0 +1,5 @@
+format: 1
+distribution: opencv-python-headless
+modules: [cv2]
+tags: []
+preload: [cv2]

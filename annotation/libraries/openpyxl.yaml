@@ -1,0 +1,4 @@
+format: 1
+distribution: openpyxl
+modules: [openpyxl]
+tags: [openpyxl]

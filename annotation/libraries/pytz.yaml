@@ -1,0 +1,4 @@
+format: 1
+distribution: pytz
+modules: [pytz]
+tags: [pytz]

@@ -1,0 +1,4 @@
+format: 1
+distribution: regex
+modules: [regex]
+tags: []

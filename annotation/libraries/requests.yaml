@@ -1,0 +1,5 @@
+format: 1
+distribution: requests
+modules: [requests]
+tags: [python-requests]
+preload: [requests]

@@ -1,0 +1,5 @@
+format: 1
+distribution: scikit-learn
+modules: [sklearn]
+tags: [scikit-learn]
+preload: [sklearn]

@@ -1,0 +1,4 @@
+format: 1
+distribution: selenium
+modules: [selenium]
+tags: []

@@ -1,0 +1,4 @@
+format: 1
+distribution: six
+modules: [six]
+tags: []

@@ -1,0 +1,4 @@
+format: 1
+distribution: sqlalchemy
+modules: [sqlalchemy]
+tags: [sqlalchemy]

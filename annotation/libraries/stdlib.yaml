@@ -1,0 +1,30 @@
+format: 1
+aliases:
+  Counter: from collections import Counter
+  OrderedDict: from collections import OrderedDict
+  defaultdict: from collections import defaultdict
+  deque: from collections import deque
+  namedtuple: from collections import namedtuple
+  chain: from itertools import chain
+  combinations: from itertools import combinations
+  permutations: from itertools import permutations
+  product: from itertools import product
+  groupby: from itertools import groupby
+  islice: from itertools import islice
+  zip_longest: from itertools import zip_longest
+  accumulate: from itertools import accumulate
+  itemgetter: from operator import itemgetter
+  attrgetter: from operator import attrgetter
+  methodcaller: from operator import methodcaller
+  reduce: from functools import reduce
+  partial: from functools import partial
+  timedelta: from datetime import timedelta
+  Decimal: from decimal import Decimal
+  Fraction: from fractions import Fraction
+  Path: from pathlib import Path
+  StringIO: from io import StringIO
+  BytesIO: from io import BytesIO
+  deepcopy: from copy import deepcopy
+  literal_eval: from ast import literal_eval
+  sqrt: from math import sqrt
+  ET: import xml.etree.ElementTree as ET

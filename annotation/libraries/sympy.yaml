@@ -1,0 +1,5 @@
+format: 1
+distribution: sympy
+modules: [sympy]
+tags: [sympy]
+preload: [sympy]

@@ -1,0 +1,4 @@
+format: 1
+distribution: texttable
+modules: [texttable]
+tags: []

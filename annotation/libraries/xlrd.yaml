@@ -1,0 +1,4 @@
+format: 1
+distribution: xlrd
+modules: [xlrd]
+tags: [xlrd]

@@ -1,0 +1,4 @@
+format: 1
+distribution: xlwt
+modules: [xlwt]
+tags: [xlwt]

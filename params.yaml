@@ -1,0 +1,34 @@
+# This machine. Neither key changes the release, so editing them reruns nothing.
+machine:
+  workers: 0                 # sandboxes at work at once; 0 is one per core
+  allow_unconfined: false    # true runs untrusted code even where the kernel cannot confine it
+
+# For each run of a reference.
+limits:
+  cpu_seconds: 10
+  memory_mb: 2048
+
+collect:
+  tags: [python, python-3.x, python-2.7]   # a thread needs one of these, or a tag of a library entry
+
+extract:
+  max_snippets: 5            # kept per thread, best first
+  max_lines: 12              # longer code is not a snippet
+
+wrap:
+  max_arguments: 6
+
+translate:
+  languages: [en, es, ja, ru]
+
+author:
+  seed: 0
+  max_cases: 20
+
+validate:
+  repeats: 2                 # further runs of each test, under other hash seeds, time zones and orders
+
+release:
+  name: snipbench
+  accepts_needed: 1          # reviewers' accepts that make a task curated
+  count_model_decisions: true   # on for the sample, whose reviews are model-labelled; otherwise off

@@ -1,0 +1,1 @@
+"""The author and validate stages: test cases, and proof of their worth."""

@@ -1,0 +1,1 @@
+"""Runs untrusted code in the sandbox, and compares what it did."""

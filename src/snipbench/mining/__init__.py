@@ -1,0 +1,1 @@
+"""The extract and wrap stages: from threads to functions."""

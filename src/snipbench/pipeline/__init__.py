@@ -1,0 +1,1 @@
+"""What every stage shares: the workspace, parameters, bookkeeping and the cache."""

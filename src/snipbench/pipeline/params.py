@@ -1,0 +1,68 @@
+"""The shape of params.yaml. The values and their explanations are in that file."""
+
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+
+from snipbench.records.base import Record
+
+Count = Annotated[int, Field(ge=1)]
+LanguageCode = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
+
+
+class Section(Record):
+    model_config = ConfigDict(strict=True)
+
+
+class MachineParams(Section):
+    workers: Annotated[int, Field(ge=0)]
+    allow_unconfined: bool
+
+
+class LimitParams(Section):
+    cpu_seconds: Count
+    memory_mb: Annotated[int, Field(ge=64)]
+
+
+class CollectParams(Section):
+    tags: list[str]
+
+
+class ExtractParams(Section):
+    max_snippets: Count
+    max_lines: Count
+
+
+class WrapParams(Section):
+    max_arguments: Count
+
+
+class TranslateParams(Section):
+    languages: list[LanguageCode]
+
+
+class AuthorParams(Section):
+    seed: int
+    max_cases: Count
+
+
+class ValidateParams(Section):
+    repeats: Count
+
+
+class ReleaseParams(Section):
+    name: Annotated[str, Field(min_length=1)]
+    accepts_needed: Count
+    count_model_decisions: bool
+
+
+class Params(Section):
+    machine: MachineParams
+    limits: LimitParams
+    collect: CollectParams
+    extract: ExtractParams
+    wrap: WrapParams
+    translate: TranslateParams
+    author: AuthorParams
+    validate_: ValidateParams = Field(alias="validate")
+    release: ReleaseParams

@@ -1,0 +1,130 @@
+"""The bookkeeping of one stage: what it read, kept and dropped."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, TypeAdapter
+
+from snipbench.errors import Rejected, SnipbenchError
+from snipbench.execution.worker.kernel import die_with_parent
+from snipbench.pipeline.params import Params
+from snipbench.pipeline.progress import console, track, warn
+from snipbench.pipeline.workspace import Workspace
+from snipbench.records.base import Record, Rejection, Row
+from snipbench.records.files import atomic_writer, read_jsonl, read_yaml, to_line, write_json
+from snipbench.records.libraries import Catalog, read_catalog
+from snipbench.records.posts import Pair, Thread
+from snipbench.records.tasks import Task
+
+Kept = TypeVar("Kept", bound=Row)
+ANY_ROW: TypeAdapter[Thread | Pair | Task] = TypeAdapter(
+    Annotated[Thread | Pair | Task, Field(discriminator="kind")]
+)
+
+
+class Counts(Record):
+    """A stage's DVC metrics. `read` is the sum of `kept`, `merged` and `dropped`."""
+
+    read: int
+    kept: int
+    merged: int
+    dropped: int
+    reasons: dict[str, int]
+    notes: dict[str, int]
+    """Whatever else the stage counts."""
+
+
+class Stage:
+    def __init__(self, name: str, workspace: Workspace, outputs: ExitStack):
+        self.name, self.workspace = name, workspace
+        self.params = read_yaml(workspace.params, Params)
+        self.notes: Counter[str] = Counter()
+        self.merged = 0
+        self._kept = 0
+        self._reasons: Counter[str] = Counter()
+        folder = workspace.interim(name)
+        self._kept_file = outputs.enter_context(atomic_writer(folder / "kept.jsonl"))
+        self._rejected_file = outputs.enter_context(atomic_writer(folder / "rejected.jsonl"))
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return read_catalog(self.workspace.annotation)
+
+    def read(self, stage: str, model: type[Kept] | TypeAdapter[Kept]) -> Iterator[Kept]:
+        """What an earlier stage kept."""
+        return read_jsonl(self.workspace.interim(stage) / "kept.jsonl", model)
+
+    def count(self, stage: str) -> int:
+        with (self.workspace.interim(stage) / "kept.jsonl").open("rb") as stream:
+            return sum(1 for _ in stream)
+
+    def process(self, stage: str, model: type[Kept] | TypeAdapter[Kept], step: Callable[[Kept], Row]) -> None:
+        """Keeps what `step` makes of each row of an earlier stage, or drops the row with its reason."""
+        for row in track(self.read(stage, model), self.name, self.count(stage)):
+            try:
+                with contained(row):
+                    self.keep(step(row))
+            except Rejected as rejected:
+                self.drop(row, rejected.reason, rejected.detail)
+
+    def keep(self, row: Row) -> None:
+        self._kept_file.write(to_line(row))
+        self._kept += 1
+
+    def drop(self, row: Row, reason: str, detail: str = "") -> Rejection:
+        rejection = Rejection(id=row.id, origin=row.origin, stage=self.name, reason=reason, detail=detail)
+        self._rejected_file.write(to_line(rejection))
+        self._reasons[reason] += 1
+        return rejection
+
+    def counts(self) -> Counts:
+        dropped = self._reasons.total()
+        return Counts(
+            read=self._kept + self.merged + dropped,
+            kept=self._kept,
+            merged=self.merged,
+            dropped=dropped,
+            reasons=dict(sorted(self._reasons.items())),
+            notes=dict(sorted(self.notes.items())),
+        )
+
+
+@contextmanager
+def contained(row: Row) -> Iterator[None]:
+    """Turns a bug of ours on one row into that row's rejection, so that the stage goes on."""
+    try:
+        yield
+    except (Rejected, SnipbenchError, OSError):
+        raise
+    except Exception as error:
+        detail = f"{type(error).__name__}: {error}"[:300]
+        warn(f"{row.id} was dropped by a bug in snipbench ({detail})")
+        raise Rejected("internal_error", detail) from error
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Ends the process with a message instead of a traceback."""
+    try:
+        yield
+    except (SnipbenchError, OSError) as error:
+        console.print(f"error: {error}", style="red")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def run_stage(name: str, body: Callable[[Stage], Any], root: Path = Path()) -> None:
+    """Runs a stage script's `body` in the workspace. Outputs appear only if it succeeds."""
+    die_with_parent()
+    workspace = Workspace(root)
+    with plain_errors():
+        with ExitStack() as outputs:
+            stage = Stage(name, workspace, outputs)
+            body(stage)
+        write_json(workspace.metrics(name), stage.counts().model_dump())

@@ -1,0 +1,219 @@
+"""Reads and writes record files. Writes are atomic, and read errors name their place."""
+
+import codecs
+import difflib
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from snipbench.errors import InputError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def temporary_name(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.tmp")
+
+
+@contextmanager
+def atomic_writer(path: Path) -> Iterator[IO[str]]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = temporary_name(path)
+    try:
+        # In JSON, a lone surrogate written this way is a valid escape.
+        with temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """Yields an empty folder that takes the place of `path` only if the block succeeds."""
+    temporary = temporary_name(path)
+    shutil.rmtree(temporary, ignore_errors=True)
+    temporary.mkdir(parents=True)
+    try:
+        yield temporary
+        if path.exists():
+            _exchange(temporary, path)
+        else:
+            temporary.rename(path)
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+
+
+def _exchange(new: Path, old: Path) -> None:
+    import ctypes
+
+    at_cwd, rename_exchange = -100, 2
+    swap = getattr(ctypes.CDLL(None), "renameat2", None)
+    if swap and swap(at_cwd, bytes(new), at_cwd, bytes(old), rename_exchange) == 0:
+        return
+    # Some file systems, such as NFS, cannot swap in one step.
+    aside = new.with_suffix(".old.tmp")
+    old.rename(aside)
+    new.rename(old)
+    aside.rename(new)
+
+
+def to_line(record: BaseModel | dict[str, Any]) -> str:
+    data = record.model_dump() if isinstance(record, BaseModel) else record
+    line = json.dumps(data, ensure_ascii=False, allow_nan=False)
+    # Readers that use str.splitlines would break a row at these.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line + "\n"
+
+
+def write_jsonl(path: Path, records: Iterable[BaseModel | dict[str, Any]]) -> None:
+    with atomic_writer(path) as stream:
+        stream.writelines(map(to_line, records))
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic_writer(path) as stream:
+        stream.write(text)
+
+
+def write_json(path: Path, data: Any) -> None:
+    write_text(path, json.dumps(data, ensure_ascii=False, indent=2, allow_nan=False) + "\n")
+
+
+def detect_encoding(head: bytes) -> str:
+    """UTF-8 or UTF-16, from the first bytes of a file."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if len(head) > 1 and (head[0] == 0) != (head[1] == 0):
+        return "utf-16-be" if head[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Numbered lines of a text file in UTF-8 or UTF-16, with any line ending."""
+    try:
+        with path.open("rb") as raw:
+            encoding = detect_encoding(raw.read(4))
+        with path.open(encoding=encoding, errors="surrogateescape") as stream:
+            for number, line in enumerate(stream, 1):
+                try:
+                    line.encode()
+                except UnicodeEncodeError:
+                    raise InputError(
+                        path, "this is not UTF-8 text", place=f"line {number}", fix="Save the file as UTF-8."
+                    ) from None
+                yield number, line
+    except UnicodeError:
+        raise InputError(path, "this is not whole UTF-16 text", fix="Save the file as UTF-8.") from None
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
+def read_text(path: Path) -> str:
+    return "".join(line for _, line in read_lines(path))
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        path, f"cannot be read ({error.strerror})", fix="Check the path and the file's permissions."
+    )
+
+
+def parse_json(text: str, path: Path, line: int | None = None) -> Any:
+    """`text` is the whole of `path`, or just the given line of it."""
+    try:
+        return json.loads(text.rstrip())
+    except json.JSONDecodeError as error:
+        place = f"line {line or error.lineno}, column {error.colno}"
+        cause = f"not valid JSON ({error.msg.removesuffix(' at')})"
+        raise InputError(path, cause, place=place, fix="Mend it, or replace a file cut short.") from None
+    except (RecursionError, ValueError):
+        cause = "the JSON is nested too deeply or holds too long a number"
+        raise InputError(path, cause, place=f"line {line or 1}", fix="Remove that value.") from None
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[int, Any]]:
+    for number, line in read_lines(path):
+        if line.strip():
+            yield number, parse_json(line, path, number)
+
+
+def read_jsonl(path: Path, model: type[Model] | TypeAdapter[Model]) -> Iterator[Model]:
+    validate = model.validate_python if isinstance(model, TypeAdapter) else model.model_validate
+    for number, data in read_json_lines(path):
+        try:
+            yield validate(data)
+        except ValidationError as error:
+            raise InputError(path, describe(error), place=f"line {number}", fix="Mend that line.") from None
+
+
+def read_json(path: Path, model: type[Model]) -> Model:
+    try:
+        return model.model_validate(parse_json(read_text(path), path))
+    except ValidationError as error:
+        raise InputError(path, describe(error)) from None
+
+
+def describe(error: ValidationError) -> str:
+    """The first fault in a record, in one line."""
+    fault = error.errors()[0]
+    key = ".".join(map(str, fault["loc"]))
+    if fault["type"] == "missing":
+        return f"`{key}` is missing"
+    if fault["type"] == "extra_forbidden":
+        return f"`{key}` is not a known key"
+    expected = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return f"{f'`{key}`' if key else 'the content'} is {repr(fault['input'])[:60]}, but {expected}"
+
+
+def read_yaml(path: Path, model: type[Model]) -> Model:
+    text = read_text(path)
+    try:
+        data = YAML(typ="safe", pure=True).load(text)
+    except (YAMLError, RecursionError, ValueError) as error:
+        mark = error.problem_mark if isinstance(error, MarkedYAMLError) else None
+        problem = error.problem if isinstance(error, MarkedYAMLError) else str(error).partition("\n")[0]
+        place = f"line {mark.line + 1}, column {mark.column + 1}" if mark else None
+        fix = "Check the indentation, colons and quotes there."
+        raise InputError(path, f"not valid YAML ({problem})", place=place, fix=fix) from None
+    try:
+        return model.model_validate({} if data is None else data)
+    except ValidationError as error:
+        keys = error.errors()[0]["loc"]
+        fix = {
+            "extra_forbidden": _suggest_key(model, keys),
+            "missing": "Add it.",
+        }.get(error.errors()[0]["type"], "Change the value.")
+        raise InputError(path, describe(error), place=f"line {_line_of(text, keys)}", fix=fix) from None
+
+
+def _line_of(text: str, keys: tuple[int | str, ...]) -> int:
+    """The line of the deepest of `keys` that the document has."""
+    node, line = YAML().load(text), 0
+    for key in keys:
+        try:
+            line, node = node.lc.data[key][0], node[key]
+        except (AttributeError, KeyError, IndexError, TypeError):
+            break
+    return line + 1
+
+
+def _suggest_key(model: Any, keys: tuple[int | str, ...]) -> str:
+    for key in keys[:-1]:
+        field = getattr(model, "model_fields", {}).get(key)
+        model = field.annotation if field else None
+    known = [field.alias or name for name, field in getattr(model, "model_fields", {}).items()]
+    if close := difflib.get_close_matches(str(keys[-1]) if keys else "", known, n=1):
+        return f"Did you mean `{close[0]}`?"
+    return f"Remove it, or use one of: {', '.join(known)}." if known else "Remove it."

@@ -1,0 +1,104 @@
+"""The libraries that tasks may use, and the locked environments that hold them."""
+
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from snipbench.errors import InputError
+from snipbench.records.base import Record
+from snipbench.records.files import read_lines, read_text, read_yaml
+
+_PIN = re.compile(r"([A-Za-z0-9][A-Za-z0-9._-]*)==[A-Za-z0-9.!+_-]+")
+
+
+class Library(Record):
+    """`libraries/NAME.yaml`."""
+
+    format: Literal[1]
+    distribution: str | None = None
+    """The name to install. None for the standard library."""
+    modules: list[str] = []
+    """Its top-level import names."""
+    aliases: dict[str, str] = {}
+    """Names that posts use without importing them, each with its import statement."""
+    tags: list[str] = []
+    """Its StackOverflow tags."""
+    preload: list[str] = []
+    """Modules imported once per sandbox server instead of once per run."""
+
+
+class EnvironmentEntry(Record):
+    """`environments/NAME.yaml`, beside its lock `NAME.lock`."""
+
+    format: Literal[1]
+    order: int
+    """Tasks try environments from the lowest number up."""
+    python: str
+    requirements: list[str] = []
+    """What the lock is compiled from."""
+
+
+class Environment(Record):
+    name: str
+    python: str
+    pins: list[str]
+    modules: list[str]
+    """The top-level modules that library entries give it."""
+
+
+class Catalog(Record):
+    """All the libraries and environments of a workspace or a release."""
+
+    libraries: dict[str, Library]
+    environments: dict[str, Environment]
+    """In the order in which tasks try them."""
+    types: dict[str, str] = {}
+    """The source of `libraries/NAME.py`, which makes and compares a library's own types."""
+
+    def aliases(self) -> dict[str, str]:
+        return {name: line for entry in self.libraries.values() for name, line in entry.aliases.items()}
+
+    def unknown(self, modules: Iterable[str]) -> list[str]:
+        """Those of `modules` that are neither standard nor in any library entry."""
+        known = {module for entry in self.libraries.values() for module in entry.modules}
+        return sorted(set(modules) - known - sys.stdlib_module_names)
+
+    def providing(self, modules: Iterable[str]) -> list[Environment]:
+        needed = set(modules) - sys.stdlib_module_names
+        return [entry for entry in self.environments.values() if needed <= set(entry.modules)]
+
+
+def read_catalog(folder: Path) -> Catalog:
+    """`folder` holds `libraries/` and `environments/`."""
+    libraries = {path.stem: read_yaml(path, Library) for path in sorted(folder.glob("libraries/*.yaml"))}
+    types = {path.stem: read_text(path) for path in sorted(folder.glob("libraries/*.py"))}
+    entries = {path: read_yaml(path, EnvironmentEntry) for path in folder.glob("environments/*.yaml")}
+    if not entries:
+        fix = "Restore it, or copy it from a new workspace."
+        raise InputError(folder / "environments", "holds no environment", fix=fix)
+    environments = {}
+    for path, entry in sorted(entries.items(), key=lambda item: (item[1].order, item[0])):
+        pins = read_pins(path.with_suffix(".lock"))
+        pinned = {_canonical(pin.partition("==")[0]) for pin in pins}
+        held = [found for found in libraries.values() if _canonical(found.distribution or "") in pinned]
+        modules = sorted(module for library in held for module in library.modules)
+        environments[path.stem] = Environment(name=path.stem, python=entry.python, pins=pins, modules=modules)
+    return Catalog(libraries=libraries, environments=environments, types=types)
+
+
+def read_pins(path: Path) -> list[str]:
+    """Only exact pins, so that a lock can neither drift nor point the installer elsewhere."""
+    pins = []
+    for number, line in read_lines(path):
+        if pin := line.partition("#")[0].strip():
+            if not _PIN.fullmatch(pin):
+                fix = "Write it as name==version."
+                raise InputError(path, f"`{pin}` is not an exact pin", place=f"line {number}", fix=fix)
+            pins.append(pin)
+    return pins
+
+
+def _canonical(distribution: str) -> str:
+    return re.sub(r"[-_.]+", "-", distribution).lower()

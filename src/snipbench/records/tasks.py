@@ -1,0 +1,117 @@
+"""Tasks and their test cases."""
+
+from typing import Any, Literal
+
+from snipbench.records.base import Origin, Record, Row
+from snipbench.records.posts import Example, IntentSource
+
+Split = Literal["curated", "mined", "weak"]
+Value = Any
+"""A value in the encoding of docs/formats.md: plain JSON."""
+
+
+class Observation(Record):
+    """What one call did."""
+
+    returned: Value = None
+    arguments: dict[str, Value] = {}
+    """The arguments that the call changed, by position from 0, as they ended up."""
+    stdout: str = ""
+    files: dict[str, Value] = {}
+    """Files written, by path. `null` marks one that was removed."""
+    raised: list[str] = []
+    """The class of the exception raised, then its bases."""
+
+
+class Rule(Record):
+    """How a candidate's observation is compared with the expected one."""
+
+    observe: list[Literal["returned", "arguments", "stdout", "files"]] = ["returned"]
+    unordered: list[int] = []
+    """The depths of the result, from 0, at which the order of a sequence is not meant."""
+    tolerance: float = 1e-6
+    """The relative difference allowed between floats."""
+
+
+class Input(Record):
+    args: list[str]
+    """Python source, one expression per argument."""
+    files: dict[str, str] = {}
+    """Text files to lay out first, by path. A path that ends in `/` is a folder."""
+    source: Literal["example", "typed", "hypothesis", "pynguin", "reviewer"] = "typed"
+
+
+class Case(Input):
+    expected: Observation
+    rule: Rule
+
+
+class Function(Record):
+    """A solution in ODEX's shape: `prompt + canonical_solution + suffix`, with tabs as four spaces."""
+
+    imports: list[str] = []
+    """Import statements, run before every candidate."""
+    prompt: str
+    canonical_solution: str
+    suffix: str = ""
+    entry_point: str
+
+    def program(self, completion: str | None = None) -> str:
+        """The function's source, with the reference or with a completion in its place."""
+        body = self.canonical_solution if completion is None else completion
+        return expand_indentation(self.prompt + body + self.suffix)
+
+
+class Translation(Record):
+    text: str
+    by: Literal["person", "model", "engine"]
+    source: str
+    """The name of the reviewer, model or engine."""
+
+
+class Strength(Record):
+    """How much a task's tests can tell apart."""
+
+    trivial_passes: list[str] = []
+    """The trivial answers that pass."""
+
+
+class Task(Function, Row):
+    kind: Literal["function"] = "function"
+    split: Split | None = None
+    """Set by release."""
+    language: str
+    intent: str
+    intent_source: IntentSource
+    translations: dict[str, Translation] = {}
+    flags: list[str] = []
+    """Doubts about the intent, for reviewers. Any flag keeps an unreviewed task out of `curated`."""
+    libraries: list[str] = []
+    """The top-level modules that the task needs, standard ones included."""
+    environment: str | None = None
+    """Set by author."""
+    also_from: list[Origin] = []
+    test_start: str = ""
+    """What precedes the original tests: imports, helpers and `def check(candidate):`."""
+    original_tests: list[str] = []
+    cases: list[Case] = []
+    strength: Strength | None = None
+    examples: list[Example] = []
+    """For author; not released."""
+    alternatives: list[Function] = []
+    """Other answers in the same thread, for author; not released."""
+    reviewer_inputs: list[Input] = []
+    """For author; not released."""
+
+
+class TaskTranslations(Row):
+    translations: dict[str, Translation]
+
+
+def expand_indentation(source: str) -> str:
+    """Tabs in indentation become four spaces. A tab further along a line is data and stays."""
+    lines = []
+    for line in source.split("\n"):
+        text = line.lstrip(" \t")
+        lines.append(line[: len(line) - len(text)].replace("\t", "    ") + text)
+    return "\n".join(lines)

@@ -1,0 +1,1 @@
+"""The release stage: the benchmark's folder."""

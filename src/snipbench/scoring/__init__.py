@@ -1,0 +1,1 @@
+"""Verdicts and pass@k for models' samples."""

@@ -1,0 +1,1 @@
+"""The collect stage: reads posts and other datasets."""

@@ -1,0 +1,122 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sources.source_files import answer, collect, posts, question
+
+from snipbench.errors import InputError
+from snipbench.records.posts import Post
+
+THREAD = posts(question(1, Body="año 日本"), answer(2, 1))
+
+
+def test_keeps_what_attribution_and_ranking_need(tmp_path):
+    facts = {"Score": -3, "OwnerUserId": 9, "OwnerDisplayName": "user9", "ContentLicense": "CC BY-SA 4.0"}
+    early = answer(3, 1, Body="b", CreationDate="2020-02-03T04:05:06.789", **facts)
+    dump = posts(early, question(1, AcceptedAnswerId=3), answer(2, 1, Body="a", Score=""), early)
+    [thread] = collect(tmp_path, {"any.name": dump})
+    assert (thread.id, thread.origin.dataset, thread.origin.file) == ("so-en-1", "stackoverflow", "any.name")
+    assert thread.answers == [
+        Post(id=2, body="a"),
+        Post(
+            id=3,
+            body="b",
+            score=-3,
+            accepted=True,
+            author="user9",
+            author_id=9,
+            date="2020-02-03",
+            license="CC BY-SA 4.0",
+        ),
+    ]
+
+
+def test_every_row_is_accounted_for(tmp_path):
+    notes = Counter()
+    rows = [question(1), answer(2, 1), question(3, Tags="|c#|cpython|"), answer(4, 3), question(5)]
+    rows += [answer(6, 99), {"Id": 7, "PostTypeId": 5}, question(8, Title=None), answer(9, 1, Score="x")]
+    thread, *dropped = collect(tmp_path, {"p.xml": posts(*rows, question(2**63))}, notes)
+    assert [post.id for post in thread.answers] == [2]
+    assert [(row.id, row.reason, row.detail.partition(" is ")[0]) for row in dropped] == [
+        ("so-en-3", "not_python", "tags: c#, cpython"),
+        ("so-en-5", "no_answer", ""),
+        ("so-en-row-8", "malformed_row", "row 8: `Title`"),
+        ("so-en-row-9", "malformed_row", "row 9: `Score`"),
+        ("so-en-row-10", "malformed_row", "row 10: `Id`"),
+    ]
+    assert notes == {"answers": 3, "orphan_answers": 1, "other_post_types": 1}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("before", ["", "\r\n"])
+def test_the_way_of_saving_changes_nothing(tmp_path, encoding, before):
+    saved = before + THREAD.replace("\n", "\r\n").replace("&lt;python&gt;", "|python|")
+    clean = collect(tmp_path, {"p.xml": THREAD})
+    assert clean[0].question.body == "año 日本"
+    assert collect(tmp_path, {"p.xml": saved.encode(encoding)}) == clean
+
+
+def test_forbidden_references_are_replaced_across_chunks(tmp_path):
+    dump = THREAD.replace("año 日本", "&#x0E;&#xA;&#11;&amp;#x0E;&#13;" * 20_000)
+    notes = Counter()
+    [thread] = collect(tmp_path, {"p.xml": dump}, notes)
+    assert set(thread.question.body.split("\r")) == {"\ufffd\n\ufffd&#x0E;", ""}
+    assert notes["replaced_characters"] == 40_000
+
+
+@pytest.mark.parametrize(
+    ("name", "root", "title", "expected"),
+    [
+        ("p.xml", "", "Как отсортировать list", ("so-ru-1", "stackoverflow", "ru.stackoverflow")),
+        ("ja.stackoverflow.com/x/p.xml", "", "How to", ("so-ja-1", "stackoverflow", "ja.stackoverflow")),
+        ("stackoverflow.com-Posts/p.xml", "", "Как", ("so-en-1", "stackoverflow", "stackoverflow")),
+        ("codereview.stackexchange.com/p.xml", "", "How to", ("so-en-1", "stackoverflow", "codereview")),
+        ("ru/p.xml", 'Language="pt"', "How to", ("so-pt-1", "stackoverflow", "pt.stackoverflow")),
+        ("p.xml", 'Invented="true" Language="es"', "How to", ("sample-es-1", "sample", "sample.es")),
+    ],
+)
+def test_site(tmp_path, name, root, title, expected):
+    [thread] = collect(tmp_path, {name: posts(question(1, Title=title), answer(2, 1), root=root)})
+    assert (thread.id, thread.origin.dataset, thread.origin.site) == expected
+
+
+def test_other_tables_are_passed_over_with_a_warning(tmp_path, capsys):
+    rows = collect(tmp_path, {"Posts.xml": THREAD, "Users.xml": '<users><row Id="1"/></users>'})
+    assert [row.id for row in rows] == ["so-en-1"]
+    assert "Users.xml is passed over" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (THREAD[:-30], "line 4: not valid XML"),
+        (THREAD.removesuffix("</posts>\n"), "not valid XML"),
+        (THREAD.encode("utf-16")[:-1], "not whole UTF-16"),
+        (THREAD.encode("latin-1", "replace"), "save it as UTF-8"),
+        ('<!-- a --><!DOCTYPE posts [<!ENTITY e "x">]><posts><row Body="&e;"/></posts>', "DOCTYPE"),
+        ("<posts/>", "holds no <row>"),
+        (posts(question(1), root='Language="xx"'), "`Language` is 'xx'"),
+    ],
+)
+def test_a_broken_file_is_an_error(tmp_path, content, message):
+    with pytest.raises(InputError, match=rf"p\.xml.*{message}"):
+        collect(tmp_path, {"p.xml": content})
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=30)
+@given(
+    body=st.text(
+        st.characters(exclude_categories=["Cs", "Cc", "Cn"]) | st.sampled_from("\n\t\r&<\"'"), min_size=1
+    ),
+    order=st.permutations(range(5)),
+)
+def test_threads_do_not_depend_on_the_order_of_rows(tmp_path_factory, body, order):
+    rows = [question(1), question(2), answer(3, 1, Body=body), answer(4, 2), answer(5, 1)]
+    threads = collect(tmp_path_factory.mktemp("dump"), {"p.xml": posts(*(rows[i] for i in order))})
+    answers = {thread.id: thread.answers for thread in threads}
+    assert {name: [post.id for post in found] for name, found in answers.items()} == {
+        "so-en-1": [3, 5],
+        "so-en-2": [4],
+    }
+    assert answers["so-en-1"][0].body == body

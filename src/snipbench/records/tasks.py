@@ -1,11 +1,12 @@
 """Tasks and their test cases."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from snipbench.records.base import Origin, Record, Row
 from snipbench.records.posts import Example, IntentSource
 
 Split = Literal["curated", "mined", "weak"]
+Part = Literal["returned", "arguments", "stdout", "files"]
 Value = Any
 """A value in the encoding of docs/formats.md: plain JSON."""
 
@@ -26,9 +27,13 @@ class Observation(Record):
 class Rule(Record):
     """How a candidate's observation is compared with the expected one."""
 
-    observe: list[Literal["returned", "arguments", "stdout", "files"]] = ["returned"]
+    observe: list[Part] = ["returned"]
     unordered: list[int] = []
     """The depths of the result, from 0, at which the order of a sequence is not meant."""
+    exact: list[Literal["containers", "numbers", "key_order", "labels", "spacing"]] = []
+    """Differences that count here, though a person would usually overlook them."""
+    truth: bool = False
+    """Whether only the result's truth counts, so that a match stands for True."""
     tolerance: float = 1e-6
     """The relative difference allowed between floats."""
 
@@ -38,12 +43,25 @@ class Input(Record):
     """Python source, one expression per argument."""
     files: dict[str, str] = {}
     """Text files to lay out first, by path. A path that ends in `/` is a folder."""
+    stdin: str = ""
+    now: str | None = None
+    """If set, the clock stands at this ISO time in UTC."""
     source: Literal["example", "typed", "hypothesis", "pynguin", "reviewer"] = "typed"
+
+    def scene(self) -> dict[str, Any]:
+        """All that the code under test may see of a case."""
+        return {"args": self.args, "files": self.files, "stdin": self.stdin, "now": self.now}
+
+    def observed_parts(self) -> list[Part]:
+        return list(get_args(Part))
 
 
 class Case(Input):
     expected: Observation
     rule: Rule
+
+    def observed_parts(self) -> list[Part]:
+        return self.rule.observe
 
 
 class Function(Record):

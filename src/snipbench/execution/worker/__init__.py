@@ -1,1 +1,1 @@
-"""The code inside the sandbox. It uses only the standard library and relative imports."""
+"""The code inside the sandbox. It runs in the tasks' environments, so it needs only the standard library."""

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import ctypes
+import errno
 import os
 import signal
+
+from snipbench.execution.worker.syscalls import NUMBERS
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.syscall.restype = ctypes.c_long
@@ -19,6 +22,15 @@ def call(name: str, *args: object) -> int:
         number = ctypes.get_errno()
         raise OSError(number, f"{name}: {os.strerror(number)}")
     return result
+
+
+def system_call(name: str, *args: object) -> int:
+    if name not in NUMBERS:
+        raise OSError(errno.ENOSYS, f"{name}: unknown on {os.uname().machine}")
+    try:
+        return call("syscall", NUMBERS[name], *args)
+    except OSError as error:
+        raise OSError(error.errno, f"{name}: {os.strerror(error.errno or 0)}") from None
 
 
 def die_with_parent() -> None:

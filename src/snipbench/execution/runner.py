@@ -1,0 +1,129 @@
+"""Runs jobs for tasks, keeping a warm server for each set of libraries."""
+
+import signal
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from snipbench.errors import MachineError
+from snipbench.execution.environments import build_environment, find_interpreter
+from snipbench.execution.limits import Limits
+from snipbench.execution.sandbox import Protection, Run, Sandbox, Setup
+from snipbench.records.libraries import Catalog, Environment
+from snipbench.records.tasks import Task
+
+_WARM_SERVERS = 10
+# Posts and ODEX's tests write `import urllib` and then use its submodules.
+_ALWAYS_LOADED = ["urllib.parse"]
+_SLOW_TO_IMPORT = {"unittest": ["unittest.mock"], "urllib": ["urllib.request"]}
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a sound test must not depend on. Scoring uses the defaults."""
+
+    seed: int = 0
+    """For hashing and for the global random generators."""
+    time_zone: str = "UTC"
+    folder: str = "case"
+
+
+STANDARD = Conditions()
+
+
+class Runner:
+    def __init__(self, catalog: Catalog, limits: Limits, *, allow_unconfined: bool = False):
+        self.catalog, self.limits, self.allow_unconfined = catalog, limits, allow_unconfined
+        self._aliases = catalog.aliases()
+        self._servers: dict[tuple[object, ...], Sandbox] = {}
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._servers:
+            self._servers.popitem()[1].close()
+
+    def protection(self) -> Protection:
+        """Starts a bare server to see what this kernel offers. Raises if that is not enough."""
+        python = next(iter(self.catalog.environments.values())).python
+        sandbox = Sandbox(Setup(find_interpreter(python)), allow_unconfined=self.allow_unconfined)
+        sandbox.close()
+        return sandbox.protection
+
+    def run(
+        self,
+        task: Task,
+        module: str,
+        function: str,
+        job: dict[str, Any],
+        *,
+        conditions: Conditions = STANDARD,
+        limits: Limits | None = None,
+        tools: Environment | None = None,
+    ) -> Run:
+        """Runs `module.function` on `job` in the task's environment, with `tools` beside it if given."""
+        job = {
+            "function": function,
+            "imports": task.imports,
+            "entry_point": task.entry_point,
+            "aliases": self._aliases,
+            **vars(conditions),
+            **job,
+        }
+        key = task.environment, self.preloads(task.libraries), module, conditions.seed
+        for last_try in False, True:
+            server = self._server(key, task, module, conditions, tools)
+            try:
+                run = server.run(job, limits or self.limits)
+            except MachineError:
+                self._servers.pop(key).close()
+                if last_try:
+                    raise
+                continue
+            # A kill that we did not send may be the kernel's, for memory that others used.
+            if run.breach != "starved" and (run.breach or run.exit_code != -signal.SIGKILL):
+                break
+        if run.breach == "starved":
+            raise MachineError("the machine is too loaded to give a run its CPU time")
+        return run
+
+    def preloads(self, modules: Iterable[str]) -> tuple[str, ...]:
+        """Only the task's own libraries: a larger server forks slower, and hides missing imports."""
+        wanted = set(modules)
+        entries = [entry for entry in self.catalog.libraries.values() if wanted & set(entry.modules)]
+        standard = [name for module in sorted(wanted) for name in _SLOW_TO_IMPORT.get(module, [])]
+        return (*standard, *(name for entry in entries for name in entry.preload))
+
+    def _server(
+        self,
+        key: tuple[object, ...],
+        task: Task,
+        module: str,
+        conditions: Conditions,
+        tools: Environment | None,
+    ) -> Sandbox:
+        server = self._servers.pop(key, None)
+        if server is None:
+            if len(self._servers) >= _WARM_SERVERS:
+                self._servers.pop(next(iter(self._servers))).close()
+            environment = self.catalog.environments[task.environment or ""]
+            libraries = self.catalog.libraries
+            setup = Setup(
+                interpreter=find_interpreter(environment.python),
+                jobs=module,
+                packages=[str(build_environment(each)) for each in (environment, tools) if each],
+                preload=[*_ALWAYS_LOADED, *self.preloads(task.libraries)],
+                types={
+                    name: {"modules": libraries[name].modules, "source": source}
+                    for name, source in self.catalog.types.items()
+                    if name in libraries
+                },
+                hash_seed=conditions.seed,
+            )
+            server = Sandbox(setup, allow_unconfined=self.allow_unconfined)
+        self._servers[key] = server
+        return server

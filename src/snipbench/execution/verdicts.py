@@ -1,0 +1,150 @@
+"""Runs a program against a task's tests and gives the verdict."""
+
+import re
+import signal
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from snipbench.execution.limits import Limits
+from snipbench.execution.runner import STANDARD, Conditions, Runner
+from snipbench.execution.sandbox import Run
+from snipbench.execution.worker.compare import matches
+from snipbench.records.base import Record
+from snipbench.records.tasks import Case, Input, Task, expand_indentation
+
+JOBS = "snipbench.execution.worker.jobs"
+Suite = Literal["full", "original"]
+Verdict = Literal[
+    "passed",
+    "wrong_answer",
+    "runtime_error",
+    "compile_error",
+    "timeout",
+    "memory_limit",
+    "no_code",
+    "environment_error",
+]
+_BREACHES: dict[str, tuple[Verdict, str]] = {
+    "cpu": ("timeout", "it used up its CPU time"),
+    "wall": ("timeout", "it used up its wall time"),
+    "memory": ("memory_limit", "its processes together used too much memory"),
+    "output": ("runtime_error", "it printed more than the output limit"),
+}
+
+
+class Outcome(Record):
+    verdict: Verdict
+    detail: str = ""
+    failed_case: int | None = None
+    """The position of the first generated case that failed, from 0."""
+    actual: dict[str, Any] | None = None
+    """What was observed on that case."""
+    stderr: str = ""
+    missing_modules: list[str] = []
+    cpu_seconds: float = 0
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "passed"
+
+
+def judge(
+    runner: Runner,
+    task: Task,
+    program: str,
+    *,
+    suite: Suite = "full",
+    conditions: Conditions = STANDARD,
+    limits: Limits | None = None,
+) -> Outcome:
+    """The original tests, then the generated cases, each in a child of their own."""
+    outcomes = []
+    if task.original_tests:
+        job = {"program": program, "tests": test_source(task)}
+        run = runner.run(task, JOBS, "run_asserts", job, conditions=conditions, limits=limits)
+        outcomes.append(_outcome(run, _judge_asserts(run, job["tests"])))
+    if task.cases and suite == "full" and all(outcome.passed for outcome in outcomes):
+        run = run_inputs(runner, task, program, task.cases, conditions=conditions, limits=limits)
+        outcomes.append(_outcome(run, _judge_cases(run, task.cases)))
+    if not outcomes:
+        return Outcome(verdict="environment_error", detail=f"the task has no tests in the suite `{suite}`")
+    return outcomes[-1].model_copy(update={"cpu_seconds": max(each.cpu_seconds for each in outcomes)})
+
+
+def test_source(task: Task) -> str:
+    return expand_indentation(task.test_start + "".join(task.original_tests))
+
+
+def run_inputs(
+    runner: Runner,
+    task: Task,
+    program: str,
+    inputs: Sequence[Input],
+    *,
+    conditions: Conditions = STANDARD,
+    limits: Limits | None = None,
+) -> Run:
+    """Sends the inputs alone: expected values stay in this process."""
+    sent = [{**case.scene(), "observe": case.observed_parts()} for case in inputs]
+    job = {"program": program, "inputs": sent}
+    return runner.run(task, JOBS, "run_cases", job, conditions=conditions, limits=limits)
+
+
+def agrees(case: Case, observed: dict[str, Any]) -> bool:
+    return matches(vars(case.expected), observed, vars(case.rule))
+
+
+def error_text(event: dict[str, Any]) -> str:
+    """An exception in one line, without addresses and paths, which differ between runs."""
+    message = re.sub(r"0x[0-9a-f]{6,}", "0x...", str(event.get("message", ""))).strip().partition("\n")[0]
+    message = re.sub(r"(?<![\w:/.])/[^\s'\"()]+/(?=[^\s'\"()/])", ".../", message)
+    name = _raised(event)[0]
+    return f"{name}: {message}" if message else name
+
+
+def _raised(event: dict[str, Any]) -> list[str]:
+    raised = event.get("raised")
+    return list(map(str, raised)) if isinstance(raised, list) and raised else ["Error"]
+
+
+def _error(event: dict[str, Any], **fields: Any) -> Outcome:
+    verdict: Verdict = "memory_limit" if "MemoryError" in _raised(event) else "runtime_error"
+    return Outcome(
+        verdict="compile_error" if event.get("syntax") else verdict, detail=error_text(event), **fields
+    )
+
+
+def _judge_asserts(run: Run, tests: str) -> Outcome | None:
+    for event in run.of("assert_failed"):
+        if _raised(event)[0] != "AssertionError":
+            return _error(event)
+        lines = dict(enumerate(tests.split("\n"), 1))
+        return Outcome(verdict="wrong_answer", detail=lines.get(event.get("line") or 0, "").strip()[:300])
+    return Outcome(verdict="passed") if run.of("asserts_passed") else None
+
+
+def _judge_cases(run: Run, cases: list[Case]) -> Outcome | None:
+    observed = run.of("observed")
+    for position, (case, event) in enumerate(zip(cases, observed, strict=False)):
+        if not agrees(case, event):
+            if event.get("raised"):
+                return _error(event, failed_case=position)
+            actual = {part: event.get(part) for part in case.rule.observe}
+            detail = f"wrong result for ({', '.join(case.args)})"[:300]
+            return Outcome(verdict="wrong_answer", detail=detail, failed_case=position, actual=actual)
+    return Outcome(verdict="passed") if len(observed) == len(cases) else None
+
+
+def _outcome(run: Run, found: Outcome | None) -> Outcome:
+    """`found` is what the tests showed, or None if they did not all report."""
+    if run.breach and (found is None or found.passed or run.breach == "output"):
+        verdict, detail = _BREACHES[run.breach]
+        found = Outcome(verdict=verdict, detail=detail)
+    elif failures := run.of("load_failed"):
+        found = _error(failures[0])
+    elif found is None or (found.passed and not run.of("finished")):
+        how = f"was killed ({signal.strsignal(-run.exit_code)})" if run.exit_code < 0 else "exited"
+        found = Outcome(verdict="runtime_error", detail=f"the process {how} before the tests ended")
+    missing = sorted({str(event.get("name")) for event in run.of("missing_module")})
+    extras = {"missing_modules": missing, "cpu_seconds": run.cpu_seconds, "stderr": run.stderr}
+    return found.model_copy(update=extras)

@@ -1,0 +1,182 @@
+"""Calls a function on a case's input and observes what it does."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import gc
+import io
+import os
+import signal
+import sys
+import types
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from snipbench.execution.worker import clock, folders, values
+from snipbench.execution.worker.child import Job, flush_streams
+
+SOLUTION_FILE = "<solution>"
+_MAX_STDOUT = 100_000
+_CALL_CPU_SECONDS = 2.0
+
+
+class OverBudget(BaseException):
+    """Not an Exception, so that the code under test does not swallow it."""
+
+
+class BadInput(Exception):
+    """A case's own arguments could not be built."""
+
+
+def load_module(imports: list[str], program: str) -> dict[str, Any]:
+    """Runs a program as a module that pickle and dataclasses can find."""
+    module = sys.modules["solution"] = types.ModuleType("solution")
+    exec(_compile("\n".join(imports), "<imports>", "exec"), vars(module))
+    exec(_compile(program, SOLUTION_FILE, "exec"), vars(module))
+    return vars(module)
+
+
+def describe_error(error: BaseException) -> dict[str, Any]:
+    try:
+        message = str(error)[:300]
+    except Exception:
+        message = ""
+    return {
+        "raised": [kind.__name__ for kind in type(error).__mro__[:-2] or [type(error)]],
+        "message": message,
+    }
+
+
+class Bench:
+    """Runs cases in one folder, emptied before each."""
+
+    def __init__(self, job: Job, with_clock: bool = False):
+        self.imports, self.entry_point = job["imports"], job["entry_point"]
+        self.steps = job.get("steps")
+        """If set, a call may run this many lines. Counting them makes a hang the same on every machine."""
+        self.folder = os.path.abspath(job["folder"])
+        self._names = _ArgumentNames(job["aliases"])
+        os.mkdir(self.folder)
+        warnings.simplefilter("ignore")
+        builtins.input = _input_without_prompt
+        if with_clock:
+            clock.stop()
+
+    def load(self, program: str) -> Callable[..., Any]:
+        namespace = load_module(self.imports, program)
+        if self.entry_point not in namespace:
+            raise NameError(f"the code does not define {self.entry_point}")
+        function: Callable[..., Any] = namespace[self.entry_point]
+        return function
+
+    def prepare(self, case: dict[str, Any]) -> list[Any]:
+        """Sets the scene for a case, and returns its arguments."""
+        try:
+            os.makedirs(self.folder, exist_ok=True)
+            os.chdir(self.folder)
+            folders.empty(self.folder)
+            folders.lay_out(self.folder, case.get("files") or {})
+            sys.stdin = io.TextIOWrapper(io.BytesIO((case.get("stdin") or "").encode()), encoding="utf-8")
+            if case.get("now"):
+                clock.set_to(case["now"])
+            return [eval(_compile(source, "<argument>", "eval"), self._names) for source in case["args"]]
+        except Exception as error:
+            raise BadInput(f"{type(error).__name__}: {error}") from error
+
+    def observe(self, function: Callable[..., Any], case: dict[str, Any], parts: list[str]) -> dict[str, Any]:
+        """What the call did, as far as `parts` asks."""
+        arguments = self.prepare(case)
+        before = list(map(_state, arguments)) if "arguments" in parts else []
+        files = folders.snapshot(self.folder) if "files" in parts else {}
+        flush_streams()
+        printed_from = os.fstat(1).st_size
+        try:
+            with self._budget():
+                result = function(*arguments)
+                # Within the budget, because a generator does its work only now.
+                seen = {"returned": values.encode(result)} if "returned" in parts else {}
+        except BaseException as error:
+            return describe_error(error)
+        del result
+        if "arguments" in parts:
+            after = enumerate(map(_state, arguments))
+            seen["arguments"] = {str(index): state for index, state in after if state != before[index]}
+        if "stdout" in parts:
+            flush_streams()
+            seen["stdout"] = os.pread(1, _MAX_STDOUT, printed_from).decode(errors="replace")
+        if "files" in parts:
+            seen["files"] = self._changed_files(files)
+        return seen
+
+    def _changed_files(self, before: dict[str, str | bytes]) -> dict[str, Any]:
+        if not before and not os.listdir(self.folder):
+            return {}
+        # Closes, and so flushes, files that the call left open.
+        gc.collect(1)
+        after = folders.snapshot(self.folder)
+        changed = [name for name in sorted({*before, *after}) if before.get(name) != after.get(name)]
+        return {name: values.encode(after.get(name)) for name in changed}
+
+    @contextmanager
+    def _budget(self) -> Iterator[None]:
+        if not self.steps:
+            yield
+            return
+        remaining = self.steps
+
+        def step(frame: types.FrameType, event: str, argument: Any) -> Any:
+            nonlocal remaining
+            if frame.f_code.co_filename != SOLUTION_FILE:
+                return None
+            remaining -= 1
+            if remaining < 0:
+                raise OverBudget
+            return step
+
+        # Lines are not counted inside C code, such as a regular expression that backtracks.
+        signal.signal(signal.SIGPROF, _over_budget)
+        signal.setitimer(signal.ITIMER_PROF, _CALL_CPU_SECONDS)
+        sys.settrace(step)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+class _ArgumentNames(dict[str, Any]):
+    """What arguments' source may name. It is apart from the candidate's names, and imports on demand."""
+
+    def __init__(self, aliases: dict[str, str]):
+        self._aliases = aliases
+
+    def __missing__(self, name: str) -> Any:
+        if hasattr(builtins, name):
+            raise KeyError(name)
+        exec(self._aliases.get(name, f"import {name}"), self)
+        return self[name]
+
+
+def _state(argument: Any) -> Any:
+    # Reading an iterator would use it up.
+    return None if isinstance(argument, Iterator) else values.encode(argument)
+
+
+@functools.lru_cache(maxsize=4096)
+def _compile(source: str, name: str, mode: str) -> types.CodeType:
+    code: types.CodeType = compile(source, name, mode, dont_inherit=True)
+    return code
+
+
+def _input_without_prompt(prompt: object = "") -> str:
+    """No intent fixes the wording of a prompt, so it is not part of the output."""
+    if not (line := sys.stdin.readline()):
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+def _over_budget(*_: object) -> None:
+    raise OverBudget

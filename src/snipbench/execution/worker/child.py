@@ -1,0 +1,101 @@
+"""A forked child: confines itself, reads its job and reports events."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import random
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from snipbench.execution.worker.confinement import Confinement
+
+DESCRIPTORS = 4
+"""From the host, in order: stdout, stderr, the job, the events."""
+_JOB, _EVENTS = 3, 4
+
+Job = dict[str, Any]
+Emit = Callable[..., None]
+
+
+def run(confinement: Confinement, limits: dict[str, Any], descriptors: list[int], faults: int) -> NoReturn:
+    try:
+        try:
+            confinement.confine_child(limits)
+            faults = _arrange_descriptors([os.open(os.devnull, os.O_RDONLY), *descriptors, faults])
+            job = json.loads(os.pread(_JOB, os.fstat(_JOB).st_size, 0))
+            os.close(_JOB)
+            function = getattr(sys.modules[job["module"]], job["function"])
+            _settle(job)
+        except BaseException as error:
+            os.write(faults, repr(error).encode()[:2000])
+            raise
+        os.close(faults)
+        emit = _emitter(job.pop("token"))
+        sys.meta_path.append(_MissingModules(emit))
+        function(job, emit)
+        flush_streams()
+        emit("finished")
+    except BaseException:
+        traceback.print_exc()
+        flush_streams()
+    finally:
+        os._exit(0)
+
+
+def flush_streams() -> None:
+    for stream in sys.stdout, sys.stderr, sys.__stdout__:
+        with suppress(Exception):
+            stream.flush()  # type: ignore[union-attr]
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(seed)
+
+
+def _arrange_descriptors(wanted: list[int]) -> int:
+    """Renumbers them from 0, closes all others, and returns the last."""
+    for number, copy in enumerate([fcntl.fcntl(old, fcntl.F_DUPFD, 100) for old in wanted]):
+        os.dup2(copy, number, inheritable=number <= 2)
+    os.closerange(len(wanted), 1024)
+    return len(wanted) - 1
+
+
+def _settle(job: Job) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if job["time_zone"] != os.environ["TZ"]:
+        os.environ["TZ"] = job["time_zone"]
+        time.tzset()
+    seed_generators(job["seed"])
+
+
+def _emitter(token: str) -> Emit:
+    # Bound now, because tests and candidates replace library functions with mocks.
+    write, getpid, leave, pid = os.write, os.getpid, os._exit, os.getpid()
+    encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+
+    def emit(event: str, **fields: Any) -> None:
+        if getpid() != pid:
+            leave(0)
+        write(_EVENTS, f"\n{token}{encode({'event': event, **fields})}\n".encode())
+
+    return emit
+
+
+class _MissingModules:
+    """Last on the import path, so it hears of each module that the environment lacks."""
+
+    def __init__(self, emit: Emit):
+        self._emit = emit
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if path is None:
+            self._emit("missing_module", name=name)

@@ -1,0 +1,179 @@
+"""Compares encoded values and observations under a case's rule.
+
+For candidates this runs in the host. It lives here because searches for inputs use it too.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from snipbench.execution.worker.values import OPAQUE
+
+Rule = dict[str, Any]
+_NUMBERS = {"bool", "int", "float", "decimal", "fraction"}
+_SEQUENCES = {"list", "tuple", "iterator"}
+_ABSOLUTE_TOLERANCE = 1e-12
+
+
+def matches(expected: dict[str, Any], actual: dict[str, Any], rule: Rule) -> bool:
+    """Whether an observation is as expected. `actual` is untrusted, and may have any shape."""
+    try:
+        if expected.get("raised") or actual.get("raised"):
+            return bool(expected.get("raised")) and expected["raised"][0] in actual["raised"]
+        return all(_same_part(part, expected[part], actual[part], rule) for part in rule["observe"])
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        return False
+
+
+def _same_part(part: str, expected: Any, actual: Any, rule: Rule) -> bool:
+    if part == "stdout":
+        return _same_text(expected, actual, rule)
+    if part == "files":
+        return set(expected) == set(actual) and all(
+            _same_file(expected[n], actual[n], rule) for n in expected
+        )
+    if part == "arguments":
+        return set(expected) == set(actual) and all(same(expected[n], actual[n], rule) for n in expected)
+    if rule.get("truth"):
+        return kind_of(actual) in ("bool", "null", "match", "int") and bool(expected) == bool(actual)
+    return same(expected, actual, rule)
+
+
+def _same_file(expected: Any, actual: Any, rule: Rule) -> bool:
+    return _same_text(expected, actual, rule) if isinstance(expected, str) else same(expected, actual, rule)
+
+
+def _same_text(expected: str, actual: str, rule: Rule) -> bool:
+    """White space at the end of a line or of the text does not count, unless the rule says so."""
+    if "spacing" in rule.get("exact", ()):
+        return expected == actual
+    left, right = ([line.rstrip() for line in text.rstrip().split("\n")] for text in (expected, actual))
+    return sorted(left) == sorted(right) if 0 in rule.get("unordered", ()) else left == right
+
+
+def kind_of(value: Any) -> str:
+    if isinstance(value, dict):
+        return str(value["type"])
+    return "null" if value is None else type(value).__name__
+
+
+def same(expected: Any, actual: Any, rule: Rule, depth: int = 0) -> bool:
+    left, right = kind_of(expected), kind_of(actual)
+    exact = rule.get("exact", ())
+    if OPAQUE in (left, right):
+        return False
+    if left in _NUMBERS and right in _NUMBERS:
+        if left != right and "numbers" in exact:
+            return False
+        return _same_number(_number(expected), _number(actual), rule["tolerance"])
+    if left == right == "dict":
+        return _same_items(expected["value"], actual["value"], rule, depth, "key_order" in exact, pairs=True)
+    if left == right == "str" and depth in rule.get("unordered", ()):
+        return sorted(expected) == sorted(actual)
+    if {left, right} == {"path", "str"}:
+        return bool(_content(expected) == _content(actual))
+    if _is_collection(expected) and _is_collection(actual):
+        return _same_collection(expected, actual, rule, depth)
+    if left != right:
+        return False
+    if isinstance(expected, dict):
+        return same(expected["value"], actual["value"], {"tolerance": rule["tolerance"]})
+    return bool(expected == actual)
+
+
+def _is_collection(value: Any) -> bool:
+    return (
+        kind_of(value) in _SEQUENCES
+        or kind_of(value) == "set"
+        or (isinstance(value, dict) and "items" in value)
+    )
+
+
+def _content(value: Any) -> Any:
+    return value.get("items", value.get("value")) if isinstance(value, dict) else value
+
+
+def _same_collection(expected: Any, actual: Any, rule: Rule, depth: int) -> bool:
+    left, right = kind_of(expected), kind_of(actual)
+    exact = rule.get("exact", ())
+    ordered = left != "set" and depth not in rule.get("unordered", ())
+    # Python 2's lists are Python 3's iterators, and intents use one word for both.
+    if left != right and "containers" in exact and {left, right} != {"list", "iterator"}:
+        return False
+    if right == "set" and ordered:
+        return False
+    rows = [_content(expected), _content(actual)]
+    if isinstance(expected, dict) and "items" in expected:
+        if "columns" in expected and not (
+            left == right and same(expected["columns"], actual["columns"], _PLAIN)
+        ):
+            return False
+        # Labels that merely number the rows are an accident of how they were picked.
+        if "labels" in expected and (not expected.get("numbered") or "labels" in exact):
+            if right == "dict" or not isinstance(actual, dict) or "labels" not in actual:
+                return False
+            labelled = [
+                list(map(list, zip(side["labels"], side["items"], strict=True)))
+                for side in (expected, actual)
+            ]
+            return _same_items(labelled[0], labelled[1], rule, depth, ordered, pairs=True)
+    return _same_items(rows[0], rows[1], rule, depth, ordered)
+
+
+_PLAIN = {"tolerance": 0.0}
+
+
+def _same_items(
+    expected: list[Any], actual: list[Any], rule: Rule, depth: int, ordered: bool, pairs: bool = False
+) -> bool:
+    def alike(left: Any, right: Any) -> bool:
+        if pairs:
+            keys = {**rule, "unordered": ()}
+            return same(left[0], right[0], keys) and same(left[1], right[1], rule, depth + 1)
+        return same(left, right, rule, depth + 1)
+
+    if type(actual) is not list or len(expected) != len(actual):
+        return False
+    if all(map(alike, expected, actual)):
+        return True
+    if ordered:
+        return False
+    # Sorting first pairs most items at once, and keeps near-equal floats with their nearest.
+    remaining = sorted(actual, key=json.dumps)
+    for item in sorted(expected, key=json.dumps):
+        found = next((index for index, other in enumerate(remaining) if alike(item, other)), None)
+        if found is None:
+            return False
+        del remaining[found]
+    return True
+
+
+def _number(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    text = value["value"]
+    if value["type"] == "decimal":
+        return Decimal(text) if Decimal(text).is_finite() else float(text)
+    return (
+        int(text, 16)
+        if value["type"] == "int"
+        else {"float": float, "fraction": Fraction}[value["type"]](text)
+    )
+
+
+def _same_number(expected: Any, actual: Any, tolerance: float) -> bool:
+    if expected == actual:
+        return True
+    if not isinstance(expected, float) and not isinstance(actual, float):
+        return False
+    expected, actual = float(expected), float(actual)
+    if math.isnan(expected) or math.isnan(actual):
+        return math.isnan(expected) and math.isnan(actual)
+    # Else a timestamp of 1.6e9 could be wrong by minutes.
+    if abs(expected - actual) >= 0.01 and abs(expected) < 1e13:
+        return False
+    return math.isclose(expected, actual, rel_tol=tolerance, abs_tol=_ABSOLUTE_TOLERANCE)

@@ -5,3 +5,4 @@ tags: [numpy]
 preload: [numpy]
 aliases:
   np: import numpy as np
+  genfromtxt: from numpy import genfromtxt

@@ -1,0 +1,111 @@
+"""Reads a post's code blocks and transcripts as Python statements."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from lxml import etree, html
+
+from snipbench.errors import Rejected
+from snipbench.mining.repair import repair
+from snipbench.records.syntax import parse
+
+# A longer block is a whole program or a log, and would only cost time.
+MAX_BLOCK_CHARACTERS = 10_000
+_PROMPT = re.compile(r"\s*>>> ?")
+_CONTINUATION = re.compile(r"\s*\.\.\.(?: |$)")
+_TRACEBACK = re.compile(r"^(?:Traceback \(most recent|\w*Error:)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Statement:
+    node: ast.stmt
+    text: str
+    output: str | None = None
+    """What a transcript shows after it."""
+
+
+def code_blocks(body: str) -> list[str]:
+    """The text of each `<pre>` in a post."""
+    # As bytes, since lxml refuses text that declares an encoding.
+    root = etree.fromstring(body.encode(errors="replace") or b" ", html.HTMLParser(encoding="utf-8"))
+    if root is None:
+        return []
+    for line_break in root.iter("br"):
+        line_break.tail = "\n" + (line_break.tail or "")
+    texts = ("".join(map(str, block.itertext())) for block in root.iter("pre"))
+    return [text.replace("\r\n", "\n").replace("\xa0", " ") for text in texts if text.strip()]
+
+
+def read_block(block: str) -> list[Statement]:
+    """The statements of a block or of a `>>>` transcript. Empty if it is not Python."""
+    if len(block) > MAX_BLOCK_CHARACTERS:
+        return []
+    lines = block.split("\n")
+    if not any(map(_PROMPT.match, lines)):
+        return read_code(block) or []
+    statements: list[Statement] = []
+    for code, output in _entries(lines):
+        if _TRACEBACK.search(output):
+            continue
+        if (entry := read_code(code)) is None:
+            # What follows may depend on the entry that could not be read.
+            break
+        if entry and output:
+            entry[-1] = replace(entry[-1], output=output)
+        statements += entry
+    return statements
+
+
+def read_code(code: str) -> list[Statement] | None:
+    """None if the code is not Python, even once mended."""
+    code = textwrap.dedent(code).strip("\n")
+    if all(line.lstrip()[:1] in ("", "#") for line in code.split("\n")):
+        return []
+    try:
+        code = repair(code)
+        return [Statement(node, source_of(node, code)) for node in parse(code).body]
+    except (Rejected, SyntaxError, RecursionError):
+        return None
+
+
+def source_of(node: ast.stmt | ast.expr, code: str) -> str:
+    """The author's own spelling of `node`, unless that would not stand alone."""
+    text = ast.get_source_segment(code, node) or ""
+    try:
+        if [ast.unparse(found) for found in parse(text).body] == [ast.unparse(node)]:
+            return text
+    except SyntaxError:
+        pass
+    return ast.unparse(node)
+
+
+def _entries(lines: list[str]) -> Iterator[tuple[str, str]]:
+    """Each input of a transcript with its output. Lines before the first prompt count as an input."""
+    code: list[str] = []
+    output: list[str] = []
+    prompted = False
+    for line in lines:
+        if prompt := _PROMPT.match(line):
+            if prompted or read_code("\n".join(code)):
+                yield "\n".join(code), "\n".join(output).strip("\n")
+            code, output, prompted = [line[prompt.end() :]], [], True
+        elif not prompted:
+            code.append(line)
+        elif not output and (continuation := _CONTINUATION.match(line)):
+            code.append(line[continuation.end() :])
+        elif not output and line[:1].isspace() and _is_open(code):
+            # IDLE shows no continuation prompt.
+            code.append(line)
+        else:
+            output.append(line)
+    yield "\n".join(code), "\n".join(output).strip("\n")
+
+
+def _is_open(code: list[str]) -> bool:
+    """Whether an input can go on: it is unfinished, or it is a block not yet closed by an empty line."""
+    if code[0].rstrip().endswith(":"):
+        return bool(code[-1].strip())
+    return read_code("\n".join(code)) is None

@@ -1,0 +1,86 @@
+"""The embedded sample, through the real collect and extract stages."""
+
+import runpy
+import shutil
+
+import pytest
+
+from snipbench.pipeline.stage import run_stage
+from snipbench.pipeline.workspace import Workspace, template
+from snipbench.records.base import Rejection
+from snipbench.records.files import read_jsonl, write_jsonl
+from snipbench.records.intents import backticked, code_spans
+from snipbench.records.posts import Pair
+from snipbench.records.syntax import parse
+from snipbench.translation.checks import fault
+from snipbench.translation.memory import Entry
+
+LANGUAGES = {"en", "es", "ja", "ru"}
+
+
+def run(name, workspace):
+    run_stage(name, runpy.run_path(str(template().root / f"stages/{name}.py"))["main"], workspace.root)
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("sample"))
+    shutil.copy(template().params, workspace.params)
+    shutil.copytree(template().annotation, workspace.annotation)
+    shutil.copytree(template().sources / "sample", workspace.sources / "sample")
+    run("collect", workspace)
+    run("extract", workspace)
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def pairs(workspace):
+    return list(read_jsonl(workspace.interim("extract") / "kept.jsonl", Pair))
+
+
+@pytest.fixture(scope="module")
+def entries(workspace):
+    return list(read_jsonl(workspace.annotation / "translations/sample.jsonl", Entry))
+
+
+def test_extract_drops_the_threads_written_to_be_dropped(workspace):
+    rows = read_jsonl(workspace.interim("extract") / "rejected.jsonl", Rejection)
+    assert {(row.origin.file, row.origin.question_id): row.reason for row in rows} == {
+        ("sample/en/Posts.xml", 15): "not_how_to",
+        ("sample/en/Posts.xml", 16): "not_how_to",
+        ("sample/ja/Posts.xml", 10): "no_code",
+        ("sample/ru/Posts.xml", 10): "syntax_error",
+    }
+
+
+def test_the_best_snippet_has_an_example_of_just_the_inputs_that_the_title_names(pairs):
+    for pair in pairs:
+        setup = "".join(example.setup for example in pair.snippets[0].examples)
+        names = {target.id for node in parse(setup).body for target in getattr(node, "targets", [])}
+        assert names == backticked(pair.intent), pair.id
+
+
+def test_the_memory_covers_exactly_the_extracted_intents(pairs, entries):
+    wanted = [(pair.language, pair.intent, other) for pair in pairs for other in LANGUAGES - {pair.language}]
+    assert {pair.language for pair in pairs} == LANGUAGES
+    assert sorted((entry.from_language, entry.from_text, entry.language) for entry in entries) == sorted(
+        wanted
+    )
+
+
+def test_each_translation_is_model_labelled_and_keeps_every_span(entries):
+    for entry in entries:
+        assert (entry.by, entry.source) == ("model", "sample")
+        assert fault(entry.from_text, entry.text) is None
+        assert {span.text for span in code_spans(entry.text)} == {
+            span.text for span in code_spans(entry.from_text)
+        }
+
+
+def test_pairs_pass_through_unchanged(pairs, tmp_path):
+    workspace = Workspace(tmp_path)
+    shutil.copy(template().params, workspace.params)
+    imported = pairs[0].model_copy(update={"intent": "Why, in Python"})
+    write_jsonl(workspace.interim("collect") / "kept.jsonl", [imported])
+    run("extract", workspace)
+    assert list(read_jsonl(workspace.interim("extract") / "kept.jsonl", Pair)) == [imported]

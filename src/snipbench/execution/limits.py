@@ -1,5 +1,6 @@
 """What one run may use, and the watch kept on it."""
 
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ import psutil
 Breach = Literal["cpu", "wall", "memory", "output", "starved"]
 _STARVED_AFTER = 20
 """Times the wall limit. A run that waited this long for a core says nothing about its code."""
+_LONGEST_GAP = 1.0
+"""Seconds between two looks. In a longer gap the host was stopped, perhaps while a run waited for it."""
+_SCRATCH_ENTRIES = 10_000
 
 
 @dataclass(frozen=True)
@@ -32,34 +36,62 @@ class Limits:
 class Watch:
     """Measures a run's processes from outside. Only runs that last are looked at."""
 
-    def __init__(self, limits: Limits, launcher: int):
-        self._limits, self._launcher = limits, launcher
-        self._started = time.monotonic()
+    def __init__(self, limits: Limits, launcher: int, scratch: Path):
+        """`scratch` stays empty where the run has a file system of its own, which limits itself."""
+        self._limits, self._launcher, self._scratch = limits, launcher, scratch
+        self._looked = time.monotonic()
+        self._elapsed = self._running = 0.0
         self._waited: dict[int, float] = {}
 
     def breach(self) -> Breach | None:
+        gap = min(time.monotonic() - self._looked, _LONGEST_GAP)
+        self._looked = time.monotonic()
+        self._elapsed += gap
+        # With no process yet, the server is still clearing up after the run before.
+        if processes := self._processes():
+            self._running += gap
+            if breach := self._measure(processes):
+                return breach
+        return "starved" if self._elapsed > _STARVED_AFTER * self._limits.wall_seconds else None
+
+    def _measure(self, processes: list[psutil.Process]) -> Breach | None:
         cpu_seconds = megabytes = 0.0
-        for process in self._processes():
+        for process in processes:
             with suppress(psutil.Error, OSError):
                 cpu_seconds += sum(process.cpu_times()[:4])
                 megabytes += _own_megabytes(process.pid)
-                self._waited[process.pid] = (
-                    int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[1]) / 1e9
-                )
-        elapsed = time.monotonic() - self._started
+                for thread in os.listdir(f"/proc/{process.pid}/task"):
+                    counters = Path(f"/proc/{process.pid}/task/{thread}/schedstat").read_text()
+                    self._waited[int(thread)] = int(counters.split()[1]) / 1e9
         if cpu_seconds > self._limits.cpu_seconds:
             return "cpu"
         if megabytes > self._limits.memory_mb:
             return "memory"
-        if elapsed - max(self._waited.values(), default=0) > self._limits.wall_seconds:
+        if _overfull(self._scratch, self._limits.scratch_mb):
+            return "output"
+        if self._running - max(self._waited.values(), default=0) > self._limits.wall_seconds:
             return "wall"
-        return "starved" if elapsed > _STARVED_AFTER * self._limits.wall_seconds else None
+        return None
 
     def _processes(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
             servers = psutil.Process(self._launcher).children()
             return [process for server in servers for process in server.children(recursive=True)]
         return []
+
+
+def _overfull(scratch: Path, megabytes: int) -> bool:
+    pending, entries, size = [str(scratch)], 0, 0
+    while pending:
+        with suppress(OSError), os.scandir(pending.pop()) as found:
+            for entry in found:
+                entries += 1
+                size += entry.stat(follow_symlinks=False).st_blocks * 512
+                if entries > _SCRATCH_ENTRIES or size > megabytes << 20:
+                    return True
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
+    return False
 
 
 def _own_megabytes(pid: int) -> float:

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import math
 import os
 import secrets
 import select
@@ -9,7 +10,6 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections import Counter
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -17,7 +17,7 @@ from typing import Any
 
 from snipbench.errors import MachineError, SnipbenchError, UnconfinedError
 from snipbench.execution.limits import Breach, Limits, Watch
-from snipbench.execution.worker import launch, seccomp
+from snipbench.execution.worker import folders, launch, seccomp
 from snipbench.execution.worker.server import MESSAGE_BYTES, STOP
 
 LAYERS = ("namespaces", "landlock", "seccomp")
@@ -44,7 +44,7 @@ class Protection:
     """Which layers are in force."""
 
     missing: dict[str, str]
-    """Each absent layer, with the cause."""
+    """Each absent layer, with the cause; also `process limit` or `subprocesses` where that is lost."""
 
     @property
     def layers(self) -> list[str]:
@@ -114,11 +114,18 @@ class Sandbox:
     def run(self, job: dict[str, Any], limits: Limits) -> Run:
         """`job` names a `function` of the server's job module, which gets the job and `emit`."""
         token = secrets.token_hex(16)
-        payload = json.dumps({"time_zone": "UTC", "seed": 0, **job, "module": self._jobs, "token": token}).encode()
+        payload = json.dumps(
+            {"time_zone": "UTC", "seed": 0, **job, "module": self._jobs, "token": token}
+        ).encode()
         with ExitStack() as stack:
-            stdout, stderr, request, events = files = [_memory_file(stack) for _ in range(4)]
-            os.write(request, payload)
             try:
+                stdout, stderr, request, events = (_memory_file(stack) for _ in range(4))
+                with open(request, "wb", closefd=False) as stream:
+                    stream.write(payload)
+                # Write-only, or the code under test could read the token back.
+                reports = os.open(f"/proc/self/fd/{events}", os.O_WRONLY | os.O_APPEND)
+                stack.callback(os.close, reports)
+                files = [stdout, stderr, request, reports]
                 socket.send_fds(self._control, [json.dumps(asdict(limits)).encode()], files)
                 report, breach = self._wait(limits, [stdout, stderr])
             except BaseException as error:
@@ -140,17 +147,24 @@ class Sandbox:
 
     def close(self) -> None:
         """Returns once the server and all that it started are gone."""
-        with suppress(OSError):
-            self._control.shutdown(socket.SHUT_RDWR)
         self._resources.close()
-        try:
-            self._launcher.wait(_STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._launcher.kill()
-            self._launcher.wait()
 
     def _start(self, setup: Setup, disabled: list[str]) -> dict[str, Any]:
         self._resources = ExitStack()
+        self._log: int | None = None
+        try:
+            self._launch(setup)
+            return self._configure(setup, disabled)
+        except BaseException as error:
+            log = self._read_log()
+            self.close()
+            if isinstance(error, OSError | EOFError):
+                raise MachineError(f"the sandbox server did not start ({error}). {log}") from None
+            raise
+
+    def _launch(self, setup: Setup) -> None:
+        # The launcher makes and removes this folder, so that none is left whenever this process dies.
+        self._home = Path(tempfile.gettempdir()).resolve() / f"snipbench-{secrets.token_hex(8)}"
         self._log = _memory_file(self._resources)
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self._resources.enter_context(self._control)
@@ -166,27 +180,39 @@ class Sandbox:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
-        home = str(Path(tempfile.mkdtemp(prefix="snipbench-")).resolve())
-        message, listeners = b"", list[int]()
-        with suppress(OSError):
-            self._control.send(json.dumps({**asdict(setup), "home": home, "disabled": disabled}).encode())
-            if _readable([self._control.fileno()], _START_SECONDS):
-                message, listeners, _, _ = socket.recv_fds(self._control, MESSAGE_BYTES, 1)
-        self._listeners = listeners
-        for listener in listeners:
+        self._resources.callback(self._stop)
+
+    def _configure(self, setup: Setup, disabled: list[str]) -> dict[str, Any]:
+        config = {**asdict(setup), "home": str(self._home), "disabled": disabled}
+        self._control.send(json.dumps(config).encode())
+        if not _readable([self._control.fileno()], _START_SECONDS):
+            raise EOFError("it did not answer")
+        message, self._listeners, _, _ = socket.recv_fds(self._control, MESSAGE_BYTES, 1)
+        for listener in self._listeners:
             os.set_inheritable(listener, False)
             self._resources.callback(os.close, listener)
         if not message:
-            log = self._read_log()
-            self.close()
-            raise MachineError(f"the sandbox server did not start. {log}")
+            raise EOFError("it closed the connection")
         reply: dict[str, Any] = json.loads(message)
         return reply
 
+    def _stop(self) -> None:
+        self._log = None
+        with suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+        try:
+            self._launcher.wait(_STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._launcher.kill()
+            self._launcher.wait()
+        # Still there only if the launcher was killed.
+        with suppress(OSError):
+            folders.remove(str(self._home))
+
     def _wait(self, limits: Limits, outputs: list[int]) -> tuple[dict[str, Any], Breach | None]:
-        watch = Watch(limits, self._launcher.pid)
+        watch = Watch(limits, self._launcher.pid, self._home)
         # The first process is the child itself.
-        allowed = Counter({False: limits.processes + 1, True: limits.threads})
+        allowed = {"process": limits.processes + 1, "thread": limits.threads, "handler": math.inf}
         breach: Breach | None = None
         check_at = time.monotonic() + _WATCH_SECONDS
         while True:
@@ -198,9 +224,9 @@ class Sandbox:
             for listener in ready:
                 # The process that asked may have been killed since.
                 with suppress(FileNotFoundError, InterruptedError):
-                    request, is_thread = seccomp.receive_request(listener)
-                    allowed[is_thread] -= 1
-                    seccomp.answer_request(listener, request, allowed[is_thread] >= 0)
+                    request, kind = seccomp.receive_request(listener)
+                    seccomp.answer_request(listener, request, allowed[kind] > 0)
+                    allowed[kind] -= 1
             if time.monotonic() >= check_at:
                 if breach:
                     raise EOFError("it did not end a run")
@@ -209,6 +235,8 @@ class Sandbox:
                 check_at = time.monotonic() + (_STOP_SECONDS if breach else _WATCH_SECONDS)
 
     def _read_log(self) -> str:
+        if self._log is None:
+            return ""
         return os.pread(self._log, 100_000, 0).decode(errors="replace").strip().rpartition("\n")[2]
 
 
@@ -220,7 +248,12 @@ def _disabled_layers() -> list[str]:
 
 
 def _memory_file(stack: ExitStack) -> int:
-    descriptor = os.memfd_create("snipbench")
+    try:
+        descriptor = os.memfd_create("snipbench")
+    except AttributeError:
+        # Interpreters built against an old C library lack it.
+        descriptor, path = tempfile.mkstemp()
+        os.unlink(path)
     stack.callback(os.close, descriptor)
     fcntl.fcntl(descriptor, fcntl.F_SETFL, os.O_APPEND)
     return descriptor

@@ -29,6 +29,12 @@ def empty(folder: str) -> None:
             os.rmdir(path)
 
 
+def remove(folder: str) -> None:
+    if os.path.isdir(folder):
+        empty(folder)
+        os.rmdir(folder)
+
+
 def lay_out(folder: str, files: dict[str, str]) -> None:
     for name, text in files.items():
         path = os.path.join(folder, name)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import re
 import socket
@@ -31,6 +32,8 @@ def enter() -> None:
 
 def build_root(root: str, visible: list[str]) -> None:
     """Moves into a read-only root that holds just the `visible` paths, where they are on the host."""
+    if hidden := [path for path in visible if (path + "/").startswith(SCRATCH + "/")]:
+        raise OSError(errno.EEXIST, f"{hidden[0]} would be hidden by the scratch folder")
     # Only now, so that the launcher keeps the host's files and can clean up.
     call("unshare", _NEWNS)
     call("mount", None, b"/", None, _RECURSIVE | _PRIVATE, None)

@@ -5,8 +5,12 @@ from __future__ import annotations
 import ctypes
 import errno
 import fcntl
+import os
+import re
+import signal
 import socket
 import struct
+from contextlib import suppress
 
 from snipbench.execution.worker import landlock
 from snipbench.execution.worker.kernel import system_call
@@ -17,14 +21,16 @@ _KILL, _ERRNO, _ASK_HOST, _ALLOW = 0x80000000, 0x00050000, 0x7FC00000, 0x7FFF000
 _DENY, _ABSENT, _IGNORE = _ERRNO | errno.EPERM, _ERRNO | errno.ENOSYS, _ERRNO
 _SET_FILTER, _WITH_LISTENER = 1, 8
 _CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020000
-_RECEIVE, _RESPOND, _CONTINUE = 0xC0502100, 0xC0182101, 1
+_RECEIVE, _RESPOND, _STILL_WAITING, _CONTINUE = 0xC0502100, 0xC0182101, 0x80082102, 1
+_SA_RESTART = 0x10000000
 
 # Kernel state that outlives a process, other processes' memory, and memory that no limit counts.
 _FORBIDDEN = """add_key keyctl request_key shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd
     msgrcv msgctl mq_open mq_unlink ptrace process_vm_readv process_vm_writev process_madvise pidfd_getfd
     migrate_pages move_pages ioprio_set memfd_create memfd_secret unshare setns bpf perf_event_open
     userfaultfd io_uring_setup open_by_handle_at syslog fanotify_init"""
-_SELF_ONLY = "prlimit64 sched_setaffinity sched_setscheduler sched_setparam sched_setattr"
+_SELF_ONLY = "prlimit64 sched_setaffinity"
+_SCHEDULING = "sched_setscheduler sched_setparam sched_setattr"
 _METADATA = """chmod fchmod fchmodat chown fchown lchown fchownat utime utimes futimesat utimensat
     setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"""
 # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX: others can change a file opened for reading.
@@ -36,13 +42,14 @@ def confine_server() -> int | None:
     """Filters the server and every child. Returns the listener on which new processes await consent.
 
     RLIMIT_NPROC does not bind root, so the host counts them instead. Without a listener, as under a
-    container runtime that holds the only one, each child gets `forbid_processes`.
+    container runtime that holds the only one, each child needs a limit of its own.
     """
-    try:
-        return _install(_server_filter(_ASK_HOST), _WITH_LISTENER)
-    except OSError:
-        _install(_server_filter(_ALLOW))
-        return None
+    # Earlier kernels have listeners, but no way to let a call go ahead.
+    if [int(part) for part in re.findall(r"\d+", os.uname().release)[:2]] >= [5, 5]:
+        with suppress(OSError):
+            return _install(_server_filter(_ASK_HOST), _WITH_LISTENER)
+    _install(_server_filter(_ALLOW))
+    return None
 
 
 def confine_without_namespaces(pid: int, landlock_version: int) -> None:
@@ -72,12 +79,29 @@ def forbid_processes() -> None:
     _install(_assemble({"fork": _to(refuse), "vfork": _to(refuse), "clone": threads_only}))
 
 
-def receive_request(listener: int) -> tuple[int, bool]:
-    """The id of a waiting request, and whether it is for a thread rather than a process."""
+def receive_request(listener: int) -> tuple[int, str]:
+    """The id of a waiting request, and what it is for: a `process`, a `thread` or a signal `handler`."""
     request = bytearray(80)
     fcntl.ioctl(listener, _RECEIVE, request)
-    identifier, _, _, number, _, _, flags = struct.unpack_from("QIIiIQQ", request)
-    return identifier, number == NUMBERS["clone"] and bool(flags & _CLONE_THREAD)
+    identifier, pid, _, number, _, _, flags, action = struct.unpack_from("QIIiIQQQ", request)
+    if number == NUMBERS["rt_sigaction"]:
+        if action:
+            _ask_for_restarts(listener, identifier, pid, action)
+        return identifier, "handler"
+    return identifier, "thread" if number == NUMBERS["clone"] and flags & _CLONE_THREAD else "process"
+
+
+def _ask_for_restarts(listener: int, identifier: int, pid: int, action: int) -> None:
+    """Adds SA_RESTART to a SIGCHLD handler that is being installed.
+
+    A plain fork is never interrupted, but one that awaits consent is. Without this, dash fails with
+    "Cannot fork" whenever one command of a pipeline ends while it starts the next.
+    """
+    with suppress(OSError, OverflowError, struct.error), open(f"/proc/{pid}/mem", "r+b", 0) as memory:
+        # Shows that the id still meant that process when its memory was opened.
+        fcntl.ioctl(listener, _STILL_WAITING, struct.pack("Q", identifier))
+        (flags,) = struct.unpack("Q", os.pread(memory.fileno(), 8, action + 8))
+        os.pwrite(memory.fileno(), struct.pack("Q", flags | _SA_RESTART), action + 8)
 
 
 def answer_request(listener: int, identifier: int, allow: bool) -> None:
@@ -88,8 +112,10 @@ def answer_request(listener: int, identifier: int, allow: bool) -> None:
 def _server_filter(on_new_process: int) -> bytes:
     rules = dict.fromkeys(_FORBIDDEN.split(), _to(_DENY))
     rules.update(dict.fromkeys(_SELF_ONLY.split(), _by_argument(0, [0], _ALLOW, _DENY)))
+    # Ignored: a run that gave way to all others could pass its own hang off as an overloaded machine.
+    rules.update(dict.fromkeys(_SCHEDULING.split(), _by_argument(0, [0], _IGNORE, _DENY)))
     rules["setpriority"] = _load_argument(0) + _step(_IF_EQUAL, 0, 1, 0) + _to(_DENY)
-    rules["setpriority"] += _by_argument(1, [0], _ALLOW, _DENY)
+    rules["setpriority"] += _by_argument(1, [0], _IGNORE, _DENY)
     # Other families, such as vsock, reach past a network namespace.
     rules["socket"] = _by_argument(0, [socket.AF_UNIX, socket.AF_INET, socket.AF_INET6], _ALLOW, _DENY)
     # A filter cannot read clone3's flags; the C library falls back on clone.
@@ -97,6 +123,7 @@ def _server_filter(on_new_process: int) -> bytes:
     rules["clone"] = _load_argument(0) + _step(_IF_ANY_BIT, _CLONE_NAMESPACES, 0, 1) + _to(_DENY)
     rules["clone"] += _to(on_new_process)
     rules["fork"] = rules["vfork"] = _to(on_new_process)
+    rules["rt_sigaction"] = _by_argument(0, [signal.SIGCHLD], on_new_process, _ALLOW)
     return _assemble(rules)
 
 

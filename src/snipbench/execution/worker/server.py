@@ -10,6 +10,7 @@ import gc
 import importlib
 import json
 import os
+import resource
 import select
 import signal
 import site
@@ -24,27 +25,46 @@ from snipbench.execution.worker.confinement import Confinement
 
 MESSAGE_BYTES = 1 << 20
 STOP = b"stop"
+_POLL_SECONDS = 0.002
 
 
 def launch(control_descriptor: int) -> NoReturn:
     """Forks the server, and stays behind to clean up however it ends."""
-    control = socket.socket(fileno=control_descriptor)
+    # A low number, which `select` accepts and children are sure to close.
+    control = socket.socket(fileno=os.dup(control_descriptor))
+    os.close(control_descriptor)
     config = json.loads(control.recv(MESSAGE_BYTES))
+    _reset_signals()
     kernel.adopt_orphans()
+    os.makedirs(config["home"], 0o700, exist_ok=True)
+    try:
+        _supervise(control, config)
+    finally:
+        folders.remove(config["home"])
+    os._exit(0)
+
+
+def _reset_signals() -> None:
+    """What the user's shell ignored or blocked is inherited, even across exec."""
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    ignored_by_python = {signal.SIGPIPE, signal.SIGXFSZ}
+    for number in signal.valid_signals() - ignored_by_python:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _supervise(control: socket.socket, config: dict[str, Any]) -> None:
     try:
         if "namespaces" not in config["disabled"]:
             namespaces.enter()
     except OSError as error:
         _send(control, {"no_namespaces": str(error.strerror)})
-    else:
-        if (server := os.fork()) == 0:
-            _run_server(control, config)
-        control.close()
-        os.waitpid(server, 0)
-        _kill_orphans()
-    folders.empty(config["home"])
-    os.rmdir(config["home"])
-    os._exit(0)
+        return
+    if (server := os.fork()) == 0:
+        _run_server(control, config)
+    control.close()
+    os.waitpid(server, 0)
+    _kill_orphans()
 
 
 def _run_server(control: socket.socket, config: dict[str, Any]) -> NoReturn:
@@ -86,6 +106,8 @@ def _load(config: dict[str, Any], confinement: Confinement) -> None:
     for module in config["preload"]:
         importlib.import_module(module)
     confinement.close_scratch()
+    # Importing more of snipbench then fails in the same way under every layer.
+    sys.modules["snipbench"].__path__ = []
     # Children then copy fewer pages.
     gc.collect()
     gc.freeze()
@@ -94,7 +116,9 @@ def _load(config: dict[str, Any], confinement: Confinement) -> None:
 def _serve(control: socket.socket, confinement: Confinement) -> None:
     # With no handler, the first process of a namespace cannot be signalled from inside it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    while True:
+    # Without seccomp a child can lower the server's limits. The host then starts a new server.
+    rlimits = _rlimits()
+    while _rlimits() == rlimits:
         message, descriptors, _, _ = socket.recv_fds(control, 4096, child.DESCRIPTORS)
         if not message:
             return
@@ -106,6 +130,10 @@ def _serve(control: socket.socket, confinement: Confinement) -> None:
             confinement.close_scratch()
 
 
+def _rlimits() -> list[tuple[int, int]]:
+    return [resource.getrlimit(kind) for kind in range(resource.RLIMIT_RTTIME + 1)]
+
+
 def _run_child(
     control: socket.socket, confinement: Confinement, limits: dict[str, Any], descriptors: list[int]
 ) -> dict[str, Any]:
@@ -115,9 +143,7 @@ def _run_child(
         child.run(confinement, limits, descriptors, fault_writer)
     for descriptor in (*descriptors, fault_writer):
         os.close(descriptor)
-    ended = os.pidfd_open(pid)
-    # Any word from the host, or its death, ends the run.
-    select.select([ended, control.fileno()], [], [])
+    _await_end(pid, control)
     os.kill(pid, signal.SIGKILL)
     with suppress(ProcessLookupError):
         os.kill(-1 if os.getpid() == 1 and confinement.has_namespaces else -pid, signal.SIGKILL)
@@ -131,8 +157,21 @@ def _run_child(
         _kill_orphans()
     fault = os.read(faults, 2000).decode(errors="replace")
     os.close(faults)
-    os.close(ended)
     return {"exit_code": os.waitstatus_to_exitcode(status), "cpu_seconds": cpu_seconds, "fault": fault}
+
+
+def _await_end(pid: int, control: socket.socket) -> None:
+    """Returns when the child ends, or at any word from the host, or at the host's death."""
+    try:
+        ended = os.pidfd_open(pid)
+    except (AttributeError, OSError):
+        # Old kernels lack it, and so do interpreters built on them.
+        while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            if select.select([control], [], [], _POLL_SECONDS)[0]:
+                return
+    else:
+        select.select([ended, control.fileno()], [], [])
+        os.close(ended)
 
 
 def _kill_orphans() -> None:

@@ -1,0 +1,116 @@
+# collect -> extract -> wrap -> annotate -+-> translate ----------+-> release
+#                                         +-> author -> validate -+
+stages:
+  # Hashes each stage's script and the package code that it uses, which DVC cannot see by itself.
+  fingerprint:
+    cmd: python stages/fingerprint.py
+    always_changed: true
+    outs:
+      - dataset/interim/fingerprint: {cache: false}
+
+  collect:
+    cmd: python stages/collect.py
+    deps:
+      - dataset/interim/fingerprint/collect
+      - dataset/sources
+      - annotation/libraries
+    params: [collect]
+    outs:
+      - dataset/interim/collect
+    metrics:
+      - dataset/metrics/collect.json: {cache: false}
+
+  extract:
+    cmd: python stages/extract.py
+    deps:
+      - dataset/interim/fingerprint/extract
+      - dataset/interim/collect/kept.jsonl
+    params: [extract]
+    outs:
+      - dataset/interim/extract
+    metrics:
+      - dataset/metrics/extract.json: {cache: false}
+
+  wrap:
+    cmd: python stages/wrap.py
+    deps:
+      - dataset/interim/fingerprint/wrap
+      - dataset/interim/extract/kept.jsonl
+      - annotation/libraries
+    params: [wrap]
+    outs:
+      - dataset/interim/wrap
+    metrics:
+      - dataset/metrics/wrap.json: {cache: false}
+
+  annotate:
+    cmd: python stages/annotate.py
+    deps:
+      - dataset/interim/fingerprint/annotate
+      - dataset/interim/wrap/kept.jsonl
+      - annotation/libraries
+      - annotation/decisions
+    outs:
+      - dataset/interim/annotate
+    metrics:
+      - dataset/metrics/annotate.json: {cache: false}
+
+  translate:
+    cmd: python stages/translate.py
+    deps:
+      - dataset/interim/fingerprint/translate
+      - dataset/interim/annotate/kept.jsonl
+      - annotation/translations
+    params: [translate]
+    outs:
+      - dataset/interim/translate
+    metrics:
+      - dataset/metrics/translate.json: {cache: false}
+
+  author:
+    cmd: python stages/author.py
+    deps:
+      - dataset/interim/fingerprint/author
+      - dataset/interim/annotate/kept.jsonl
+      - annotation/libraries
+      - annotation/environments
+    params: [author, limits]
+    outs:
+      - dataset/interim/author
+    metrics:
+      - dataset/metrics/author.json: {cache: false}
+
+  validate:
+    cmd: python stages/validate.py
+    deps:
+      - dataset/interim/fingerprint/validate
+      - dataset/interim/author/kept.jsonl
+      - annotation/libraries
+      - annotation/environments
+    params: [validate, limits, author.max_mutants]
+    outs:
+      - dataset/interim/validate
+    metrics:
+      - dataset/metrics/validate.json: {cache: false}
+
+  release:
+    cmd: python stages/release.py
+    deps:
+      - dataset/interim/fingerprint/release
+      - dataset/interim/collect/rejected.jsonl
+      - dataset/interim/extract/rejected.jsonl
+      - dataset/interim/wrap/rejected.jsonl
+      - dataset/interim/annotate/rejected.jsonl
+      - dataset/interim/author/rejected.jsonl
+      - dataset/interim/translate/kept.jsonl
+      - dataset/interim/validate
+      - annotation/decisions
+      - annotation/libraries
+      - annotation/environments
+    params: [release]
+    outs:
+      - dataset/interim/release
+      # DVC would otherwise delete the last good release before the stage runs.
+      - dataset/release: {persist: true}
+    metrics:
+      - dataset/metrics/release.json: {cache: false}

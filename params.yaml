@@ -24,6 +24,8 @@ translate:
 author:
   seed: 0
   max_cases: 20
+  draws: 48                  # inputs drawn from the examples' pattern, of which the best are kept
+  max_mutants: 40
 
 validate:
   repeats: 2                 # further runs of each test, under other hash seeds, time zones and orders
@@ -31,4 +33,4 @@ validate:
 release:
   name: snipbench
   accepts_needed: 1          # reviewers' accepts that make a task curated
-  count_model_decisions: true   # on for the sample, whose reviews are model-labelled; otherwise off
+  count_model_decisions: true    # on for the sample, whose reviews are model-labelled; otherwise off

@@ -7,3 +7,21 @@ aliases:
   pd: import pandas as pd
   DataFrame: from pandas import DataFrame
   Series: from pandas import Series
+values:
+  frame:
+    examples: [pd.DataFrame(TABLE)]
+    words: ['data\s?frame', データフレーム, датафрейм]
+    names: [df, dataframe]
+    attributes: >-
+      T abs agg all any apply applymap assign astype at columns corr cumsum describe diff div drop drop_duplicates
+      dropna dtypes duplicated empty ffill fillna filter groupby head iat idxmax idxmin iloc isin isna isnull
+      iterrows itertuples loc mask max mean median melt merge min mul nlargest notnull nunique pivot pivot_table
+      query rank reindex rename reset_index rolling select_dtypes set_index shape shift sort_index sort_values
+      stack std sub sum tail to_csv to_dict to_json to_numpy transpose unstack where
+  series:
+    examples: [pd.Series(LIST)]
+    words: [series, シリーズ]
+    names: [series, ser]
+    attributes: >-
+      apply astype between cumsum diff dropna dt fillna idxmax iloc isin isnull map mean nunique reset_index shift
+      sort_values str sum to_frame tolist unique value_counts

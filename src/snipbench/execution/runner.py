@@ -12,6 +12,7 @@ from snipbench.execution.sandbox import Protection, Run, Sandbox, Setup
 from snipbench.records.libraries import Catalog, Environment
 from snipbench.records.tasks import Task
 
+JOBS = "snipbench.execution.worker.jobs"
 _WARM_SERVERS = 10
 # Posts and ODEX's tests write `import urllib` and then use its submodules.
 _ALWAYS_LOADED = ["urllib.parse"]
@@ -31,9 +32,19 @@ class Conditions:
 STANDARD = Conditions()
 
 
+def probe_protection(interpreter: str, *, allow_unconfined: bool = False) -> Protection:
+    """Starts a bare server to see what this kernel offers. Raises if that is not enough."""
+    sandbox = Sandbox(Setup(interpreter), allow_unconfined=allow_unconfined)
+    sandbox.close()
+    return sandbox.protection
+
+
 class Runner:
-    def __init__(self, catalog: Catalog, limits: Limits, *, allow_unconfined: bool = False):
+    def __init__(self, catalog: Catalog, limits: Limits, *, allow_unconfined: bool = False, jobs: str = JOBS):
+        """`jobs` is the module that servers load. Those that it imports can be run on the same servers."""
+        self._jobs = jobs
         self.catalog, self.limits, self.allow_unconfined = catalog, limits, allow_unconfined
+        self.wall_expiries = 0
         self._aliases = catalog.aliases()
         self._servers: dict[tuple[object, ...], Sandbox] = {}
 
@@ -48,11 +59,18 @@ class Runner:
             self._servers.popitem()[1].close()
 
     def protection(self) -> Protection:
-        """Starts a bare server to see what this kernel offers. Raises if that is not enough."""
         python = next(iter(self.catalog.environments.values())).python
-        sandbox = Sandbox(Setup(find_interpreter(python)), allow_unconfined=self.allow_unconfined)
-        sandbox.close()
-        return sandbox.protection
+        return probe_protection(find_interpreter(python), allow_unconfined=self.allow_unconfined)
+
+    def widen(self, task: Task, missing: Iterable[str]) -> Task | None:
+        """The task in the first environment that also has the modules that a run missed, if one does."""
+        environments = self.catalog.environments
+        known = {module for environment in environments.values() for module in environment.modules}
+        added = (set(missing) & known) - set(environments[task.environment or ""].modules)
+        libraries = sorted({*task.libraries, *added})
+        if not added or not (wider := self.catalog.providing(libraries)):
+            return None
+        return task.model_copy(update={"environment": wider[0].name, "libraries": libraries})
 
     def run(
         self,
@@ -74,9 +92,10 @@ class Runner:
             **vars(conditions),
             **job,
         }
-        key = task.environment, self.preloads(task.libraries), module, conditions.seed
+        loaded = self._jobs if module == JOBS else module
+        key = task.environment, self.preloads(task.libraries), loaded, conditions.seed
         for last_try in False, True:
-            server = self._server(key, task, module, conditions, tools)
+            server = self._server(key, task, loaded, conditions, tools)
             try:
                 run = server.run(job, limits or self.limits)
             except MachineError:
@@ -87,6 +106,7 @@ class Runner:
             # A kill that we did not send may be the kernel's, for memory that others used.
             if run.breach != "starved" and (run.breach or run.exit_code != -signal.SIGKILL):
                 break
+        self.wall_expiries += run.breach == "wall"
         if run.breach == "starved":
             raise MachineError("the machine is too loaded to give a run its CPU time")
         return run

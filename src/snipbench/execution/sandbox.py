@@ -115,7 +115,7 @@ class Sandbox:
         """`job` names a `function` of the server's job module, which gets the job and `emit`."""
         token = secrets.token_hex(16)
         payload = json.dumps(
-            {"time_zone": "UTC", "seed": 0, **job, "module": self._jobs, "token": token}
+            {"time_zone": "UTC", "seed": 0, "module": self._jobs, **job, "token": token}
         ).encode()
         with ExitStack() as stack:
             try:

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from snipbench.execution.limits import Limits
-from snipbench.execution.runner import STANDARD, Conditions, Runner
+from snipbench.execution.runner import JOBS, STANDARD, Conditions, Runner
 from snipbench.execution.sandbox import Run
 from snipbench.execution.worker.compare import matches
 from snipbench.records.base import Record
 from snipbench.records.tasks import Case, Input, Task, expand_indentation
 
-JOBS = "snipbench.execution.worker.jobs"
 Suite = Literal["full", "original"]
 Verdict = Literal[
     "passed",
@@ -28,7 +27,7 @@ _BREACHES: dict[str, tuple[Verdict, str]] = {
     "cpu": ("timeout", "it used up its CPU time"),
     "wall": ("timeout", "it used up its wall time"),
     "memory": ("memory_limit", "its processes together used too much memory"),
-    "output": ("runtime_error", "it printed more than the output limit"),
+    "output": ("runtime_error", "it printed or wrote more than the output limit"),
 }
 
 
@@ -118,8 +117,8 @@ def _judge_asserts(run: Run, tests: str) -> Outcome | None:
     for event in run.of("assert_failed"):
         if _raised(event)[0] != "AssertionError":
             return _error(event)
-        lines = dict(enumerate(tests.split("\n"), 1))
-        return Outcome(verdict="wrong_answer", detail=lines.get(event.get("line") or 0, "").strip()[:300])
+        lines = {str(number): line for number, line in enumerate(tests.split("\n"), 1)}
+        return Outcome(verdict="wrong_answer", detail=lines.get(str(event.get("line")), "").strip()[:300])
     return Outcome(verdict="passed") if run.of("asserts_passed") else None
 
 

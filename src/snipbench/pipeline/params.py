@@ -44,6 +44,8 @@ class TranslateParams(Section):
 class AuthorParams(Section):
     seed: int
     max_cases: Count
+    draws: Annotated[int, Field(ge=0)]
+    max_mutants: Count
 
 
 class ValidateParams(Section):

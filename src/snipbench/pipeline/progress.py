@@ -1,11 +1,15 @@
 """Progress and messages on stderr."""
 
+import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from snipbench.errors import SnipbenchError
 
 Item = TypeVar("Item")
 
@@ -18,23 +22,49 @@ def warn(message: str) -> None:
     console.print(f"warning: {message}", style="yellow")
 
 
-def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """A bar on a terminal, and a line now and then in a log. Starts no thread, so forking stays safe."""
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=console, auto_refresh=False, transient=True)
-    task = bar.add_task(label, total=total)
-    pause, shown = 0.1 if console.is_terminal else _LOG_SECONDS, time.monotonic()
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Ends the process with a message instead of a traceback."""
     try:
+        yield
+    except (SnipbenchError, OSError) as error:
+        console.print(f"error: {error}", style="red")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+class Meter:
+    """A bar on a terminal, and a line now and then in a log. Starts no thread, so forking stays safe."""
+
+    def __init__(self, label: str, total: int | None = None):
+        self._label, self._total, self._done, self._shown = label, total, 0, time.monotonic()
+        columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+        self._bar = Progress(*columns, console=console, auto_refresh=False, transient=True)
+        self._task = self._bar.add_task(label, total=total)
+
+    def __enter__(self) -> "Meter":
         if console.is_terminal:
-            bar.start()
-        for done, item in enumerate(items, 1):
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if console.is_terminal:
+            self._bar.stop()
+
+    def advance(self, steps: int = 1) -> None:
+        self._done += steps
+        if time.monotonic() - self._shown < (0.1 if console.is_terminal else _LOG_SECONDS):
+            return
+        self._shown = time.monotonic()
+        if console.is_terminal:
+            self._bar.update(self._task, completed=self._done, refresh=True)
+        else:
+            console.print(f"{self._label}: {self._done}" + (f" of {self._total}" if self._total else ""))
+
+
+def track(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+    with Meter(label, total) as meter:
+        for item in items:
             yield item
-            if time.monotonic() - shown >= pause:
-                shown = time.monotonic()
-                if console.is_terminal:
-                    bar.update(task, completed=done, refresh=True)
-                else:
-                    console.print(f"{label}: {done}" + (f" of {total}" if total else ""))
-    finally:
-        if console.is_terminal:
-            bar.stop()
+            meter.advance()

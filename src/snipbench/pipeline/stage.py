@@ -1,6 +1,6 @@
 """The bookkeeping of one stage: what it read, kept and dropped."""
 
-import sys
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +13,7 @@ from pydantic import Field, TypeAdapter
 from snipbench.errors import Rejected, SnipbenchError
 from snipbench.execution.worker.kernel import die_with_parent
 from snipbench.pipeline.params import Params
-from snipbench.pipeline.progress import console, track, warn
+from snipbench.pipeline.progress import plain_errors, track, warn
 from snipbench.pipeline.workspace import Workspace
 from snipbench.records.base import Record, Rejection, Row
 from snipbench.records.files import atomic_writer, read_jsonl, read_yaml, to_line, write_json
@@ -103,20 +103,10 @@ def contained(row: Row) -> Iterator[None]:
         raise
     except Exception as error:
         detail = f"{type(error).__name__}: {error}"[:300]
-        warn(f"{row.id} was dropped by a bug in snipbench ({detail})")
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}:{frame.lineno}"
+        warn(f"{row.id} was dropped by a bug in snipbench ({detail}; {place})")
         raise Rejected("internal_error", detail) from error
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """Ends the process with a message instead of a traceback."""
-    try:
-        yield
-    except (SnipbenchError, OSError) as error:
-        console.print(f"error: {error}", style="red")
-        sys.exit(1)
-    except KeyboardInterrupt:
-        sys.exit(130)
 
 
 def run_stage(name: str, body: Callable[[Stage], Any], root: Path = Path()) -> None:

@@ -33,6 +33,13 @@ class Workspace:
         """Caches and facts about this machine. Safe to delete."""
         return self.root / ".snipbench"
 
+    @property
+    def sandbox_record(self) -> Path:
+        return self.state / "sandbox.json"
+
+    def script(self, stage: str) -> Path:
+        return self.root / "stages" / f"{stage}.py"
+
     def interim(self, stage: str) -> Path:
         return self.root / "dataset" / "interim" / stage
 

@@ -13,6 +13,19 @@ from snipbench.records.files import read_lines, read_text, read_yaml
 _PIN = re.compile(r"([A-Za-z0-9][A-Za-z0-9._-]*)==[A-Za-z0-9.!+_-]+")
 
 
+class ValueKind(Record):
+    """A library's type, described so that inputs of it can be made."""
+
+    examples: list[str]
+    """Source, likeliest first. `LIST`, `ROWS`, `TABLE` and `HTML` stand for data that suits the task."""
+    words: list[str] = []
+    """How intents refer to it: the starts of words, as lower-case regular expressions."""
+    names: list[str] = []
+    """Variable names that mean it."""
+    attributes: str = ""
+    """Attributes that give it away, separated by spaces."""
+
+
 class Library(Record):
     """`libraries/NAME.yaml`."""
 
@@ -27,6 +40,7 @@ class Library(Record):
     """Its StackOverflow tags."""
     preload: list[str] = []
     """Modules imported once per sandbox server instead of once per run."""
+    values: dict[str, ValueKind] = {}
 
 
 class EnvironmentEntry(Record):

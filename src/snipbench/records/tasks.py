@@ -64,6 +64,17 @@ class Case(Input):
         return self.rule.observe
 
 
+class Disagreement(Record):
+    """An input on which other answers to the question differ from the reference."""
+
+    case: Case
+    others: list[Observation]
+    agreeing: int
+    """How many other answers side with the reference."""
+    kept: bool
+    """Whether the input stayed eligible as a case."""
+
+
 class Function(Record):
     """A solution in ODEX's shape: `prompt + canonical_solution + suffix`, with tabs as four spaces."""
 
@@ -90,14 +101,25 @@ class Translation(Record):
 class Strength(Record):
     """How much a task's tests can tell apart."""
 
+    weakness: str | None = None
+    """Why the task is `weak`, as a code from docs/reasons.md."""
     trivial_passes: list[str] = []
     """The trivial answers that pass."""
+    mutants: int = 0
+    """Those that run; one that crashes on everything tests nothing."""
+    killed: int = 0
+    survivors: list[str] = []
+    """Their source. Some are as right as the reference."""
+    branches: int = 0
+    branches_covered: int = 0
 
 
 class Task(Function, Row):
     kind: Literal["function"] = "function"
     split: Split | None = None
     """Set by release."""
+    content: str | None = None
+    """Set by release: what a reviewer's ruling is tied to."""
     language: str
     intent: str
     intent_source: IntentSource
@@ -114,6 +136,7 @@ class Task(Function, Row):
     original_tests: list[str] = []
     cases: list[Case] = []
     strength: Strength | None = None
+    disagreements: list[Disagreement] = []
     examples: list[Example] = []
     """For author; not released."""
     alternatives: list[Function] = []

@@ -58,7 +58,7 @@ class Bench:
         self.steps = job.get("steps")
         """If set, a call may run this many lines. Counting them makes a hang the same on every machine."""
         self.folder = os.path.abspath(job["folder"])
-        self._names = _ArgumentNames(job["aliases"])
+        self._names = ArgumentNames(job["aliases"])
         os.mkdir(self.folder)
         warnings.simplefilter("ignore")
         builtins.input = _input_without_prompt
@@ -147,7 +147,7 @@ class Bench:
             signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-class _ArgumentNames(dict[str, Any]):
+class ArgumentNames(dict[str, Any]):
     """What arguments' source may name. It is apart from the candidate's names, and imports on demand."""
 
     def __init__(self, aliases: dict[str, str]):
@@ -156,7 +156,9 @@ class _ArgumentNames(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         if hasattr(builtins, name):
             raise KeyError(name)
-        exec(self._aliases.get(name, f"import {name}"), self)
+        # `datetime` is always the module here, whatever posts mean by it.
+        is_module = name in getattr(sys, "stdlib_module_names", ()) or name not in self._aliases
+        exec(f"import {name}" if is_module else self._aliases[name], self)
         return self[name]
 
 

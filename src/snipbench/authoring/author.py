@@ -1,0 +1,45 @@
+"""Gives a task its environment and its cases."""
+
+from snipbench.authoring.effects import check_testable
+from snipbench.authoring.fairness import Referee
+from snipbench.authoring.mutants import mutants_of
+from snipbench.authoring.placement import place
+from snipbench.authoring.reading import Reading
+from snipbench.authoring.rules import choose_rule
+from snipbench.authoring.seeds import draw_inputs, find_seeds, is_usable
+from snipbench.authoring.suite import Suite
+from snipbench.authoring.trials import Trials
+from snipbench.errors import Rejected
+from snipbench.execution.runner import Runner
+from snipbench.pipeline.params import AuthorParams
+from snipbench.records.tasks import Strength, Task
+
+
+def author(runner: Runner, task: Task, params: AuthorParams) -> Task:
+    task = place(runner, task)
+    try:
+        return _with_cases(runner, task, params)
+    except Rejected as rejected:
+        if not task.original_tests:
+            raise
+        return task.model_copy(update={"strength": Strength(weakness=rejected.reason)})
+
+
+def _with_cases(runner: Runner, task: Task, params: AuthorParams) -> Task:
+    check_testable(Reading(task))
+    task, seeds = find_seeds(runner, Reading(task))
+    reading, trials = Reading(task), Trials(runner, task)
+
+    inputs = seeds + draw_inputs(reading, seeds, params.draws, params.seed)
+    seen = trials.observe([task.program()], inputs)[0]
+    working = [position for position, result in enumerate(seen) if is_usable(result)]
+    if not working:
+        raise Rejected("unstable", "the reference failed on an input that it had just run on")
+    rule = choose_rule(trials, reading, [inputs[n] for n in working], [seen[n] for n in working])
+
+    referee = Referee(trials, reading, rule, seeds)
+    suite = Suite(trials, mutants_of(reading, params.max_mutants), params.max_cases)
+    suite.start_with(referee.admit(inputs, seen))
+    if not suite.cases():
+        raise Rejected("no_fair_input", "right answers could differ on every input that was found")
+    return task.model_copy(update={"cases": suite.cases(), "disagreements": referee.disagreements})

@@ -1,0 +1,70 @@
+"""Tells, from its code, when a reference depends on more than its input."""
+
+import ast
+import re
+
+from snipbench.authoring.reading import Reading, called_name
+from snipbench.errors import Rejected
+
+
+def _prefixes(names: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(name.replace('.', r'[.]') for name in names.split())})(?![a-zA-Z])")
+
+
+_NETWORK = _prefixes(
+    """socket ssl http.client http.server ftplib smtplib imaplib poplib telnetlib webbrowser selenium
+    mechanize urllib.request.(urlopen|urlretrieve|build_opener|Request)
+    requests.(get|post|put|head|delete|Session|request)"""
+)
+_HOST = _prefixes(
+    """subprocess multiprocessing signal platform getpass locale pwd resource gc inspect ctypes tkinter
+    logging warnings timeit tempfile importlib pdb site sysconfig id hash dir globals locals help
+    __import__ exit quit sys.(?!std|maxsize|float_info)[a-z_]+
+    time.(sleep|clock|perf_counter|process_time|monotonic|tzname|timezone)
+    os.(system|popen|kill[a-z]*|exec[a-z]*|spawn[a-z]*|fork|_exit|get[a-z]+|environ|putenv|chdir|uname|name|statvfs)
+    os.(cpu_count|startfile|chmod|chown|utime|access|umask|symlink|link) shutil.(which|disk_usage)
+    os.path.(abspath|realpath|expanduser|expandvars|get[mca]time) pathlib.Path.(home|cwd)"""
+)
+_RANDOM = _prefixes("random numpy.random secrets os.urandom uuid.uuid[14] numpy.empty")
+_SEEDS = {"seed", "default_rng", "RandomState", "Random"}
+_CLOCK = _prefixes(
+    """datetime.(datetime.|date.)?(now|utcnow|today)
+    time.(time|time_ns|localtime|gmtime|strftime|ctime|asctime)"""
+)
+_OTHER_CLOCKS = _prefixes("pandas.Timestamp.(now|today|utcnow) django.utils.timezone")
+_PLOTS = _prefixes("matplotlib pylab seaborn")
+
+
+def check_testable(reading: Reading) -> None:
+    """Raises Rejected where no recorded case could be both fair and the same on every machine."""
+    gates = [
+        ("needs_network", _NETWORK),
+        ("needs_host", _HOST),
+        ("unstable", _OTHER_CLOCKS),
+        ("draws_a_plot", _PLOTS),
+    ]
+    # With its seed in the code, and so in the intent, a random draw has one right answer.
+    if not any(called_name(call) in _SEEDS and call.args for call in reading.calls):
+        gates.append(("unstable", _RANDOM))
+    for reason, pattern in gates:
+        if used := [name for name in reading.names if pattern.match(name)]:
+            raise Rejected(reason, f"the reference uses {max(sorted(used), key=len)}")
+    if (
+        "sample" in reading.called
+        and "random_state" not in ast.unparse(reading.tree)
+        and not reading.called & _SEEDS
+    ):
+        raise Rejected("unstable", "the reference draws a random sample")
+    if reads_clock(reading) and {"numpy", "pandas"} & set(reading.task.libraries):
+        raise Rejected(
+            "unstable", "the reference reads the clock, which cannot be stopped for numpy or pandas"
+        )
+
+
+def reads_clock(reading: Reading) -> bool:
+    for call in reading.calls:
+        name = reading.full_name(call.func)
+        given_a_time = name.startswith("time.") and len(call.args) > name.endswith("strftime")
+        if _CLOCK.match(name) and not given_a_time:
+            return True
+    return False

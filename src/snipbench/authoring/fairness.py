@@ -1,0 +1,119 @@
+"""Turns inputs into cases, leaving out those on which right answers could differ."""
+
+import ast
+import builtins
+
+from snipbench.authoring.reading import Reading
+from snipbench.authoring.rules import holds_sets
+from snipbench.authoring.seeds import is_usable
+from snipbench.authoring.trials import Seen, Trials
+from snipbench.authoring.twins import other_order, other_ties
+from snipbench.execution.verdicts import agrees, error_text
+from snipbench.records.syntax import find_function, parameters, parse
+from snipbench.records.tasks import Case, Disagreement, Function, Input, Observation, Rule
+
+_SHOWN_DISAGREEMENTS = 3
+
+
+class Referee:
+    def __init__(self, trials: Trials, reading: Reading, rule: Rule, seeds: list[Input]):
+        self.trials, self.reading, self.rule = trials, reading, rule
+        self.disagreements: list[Disagreement] = []
+        twins = [
+            other_order(reading, holds_sets(seeds)),
+            None if reading.says("first") else other_ties(reading),
+        ]
+        self._twins = [twin for twin in twins if twin]
+        self._alternatives: list[str] | None = None
+        self._seeds = seeds
+
+    def admit(self, inputs: list[Input], seen: list[Seen] | None = None) -> list[Case]:
+        """`seen` is what the reference did on them, if that is known."""
+        seen = seen or self.trials.observe([self.reading.task.program()], inputs)[0]
+        cases = [
+            case for each, result in zip(inputs, seen, strict=True) if (case := self._case(each, result))
+        ]
+        twins = self.trials.observe(self._twins, cases)
+
+        def is_settled(position: int, case: Case) -> bool:
+            # A twin that cannot run says nothing.
+            return all(row[position].get("raised") or agrees(case, row[position]) for row in twins)
+
+        settled = [case for n, case in enumerate(cases) if case.source == "reviewer" or is_settled(n, case)]
+        return self._by_consensus(settled)
+
+    def _case(self, given: Input, seen: Seen) -> Case | None:
+        if is_usable(seen):
+            expected = Observation(**{part: seen[part] for part in self.rule.observe})
+        elif raised := self._asked_exception(seen):
+            expected = Observation(raised=[raised])
+        else:
+            return None
+        return Case(**given.scene(), source=given.source, expected=expected, rule=self.rule)
+
+    def _asked_exception(self, seen: Seen) -> str | None:
+        """The class to expect, if the intent asks for an exception and the reference raised it on purpose."""
+        raises = [
+            ast.unparse(node.exc) for node in self.reading.nodes if isinstance(node, ast.Raise) and node.exc
+        ]
+        name = (seen.get("raised") or [""])[0]
+        if not (
+            self.reading.says("raises")
+            and hasattr(builtins, name)
+            and any(t.startswith(name) for t in raises)
+        ):
+            return None
+        return str(name) if name in self.reading.task.intent else "Exception"
+
+    def _by_consensus(self, cases: list[Case]) -> list[Case]:
+        programs = self._alternatives
+        if programs is None:
+            programs = [found for other in self.reading.task.alternatives if (found := self._adapted(other))]
+        observed = self.trials.observe(programs, cases)
+        votes = [[agrees(case, seen) for case, seen in zip(cases, row, strict=True)] for row in observed]
+        if self._alternatives is None:
+            # An answer that differs on the examples, or on most inputs, solves another problem.
+            examples = [
+                n for n, case in enumerate(cases) if any(case.scene() == s.scene() for s in self._seeds)
+            ]
+            alike = [
+                n
+                for n, row in enumerate(votes)
+                if all(row[at] for at in examples) and 3 * sum(row) >= len(row)
+            ]
+            self._alternatives = [programs[n] for n in alike]
+            observed, votes = [observed[n] for n in alike], [votes[n] for n in alike]
+        kept = []
+        for position, case in enumerate(cases):
+            against = [row[position] for row, vote in zip(observed, votes, strict=True) if not vote[position]]
+            # Only ordinary inputs may stay on a majority; searches go looking for odd ones.
+            stays = case.source == "reviewer" or (case.source == "typed" and 2 * len(against) < len(votes))
+            if against and len(self.disagreements) < _SHOWN_DISAGREEMENTS:
+                self.disagreements.append(self._disagreement(case, against, len(votes), stays))
+            if stays or not against:
+                kept.append(case)
+        return kept
+
+    def _disagreement(self, case: Case, against: list[Seen], answers: int, kept: bool) -> Disagreement:
+        others = [
+            Observation(raised=[error_text(seen).partition(":")[0]])
+            if not is_usable({"returned": None, "arguments": {}, "files": {}, **seen})
+            else Observation(**{part: seen[part] for part in self.rule.observe})
+            for seen in against
+        ]
+        return Disagreement(case=case, others=others, agreeing=answers - len(against), kept=kept)
+
+    def _adapted(self, other: Function) -> str | None:
+        """Another answer under the task's name, if it takes the same number of arguments."""
+        tree = parse(other.program())
+        names, ours = parameters(find_function(tree, other.entry_point)), self.reading.parameters
+        if (
+            len(names) != len(ours)
+            or other.canonical_solution.strip() == self.reading.task.canonical_solution.strip()
+        ):
+            return None
+        order = ours if set(names) == set(ours) else names
+        adapter = (
+            f"def {self.reading.task.entry_point}({', '.join(order)}): return _other({', '.join(names)})"
+        )
+        return "\n".join([*other.imports, other.program(), f"_other = {other.entry_point}", adapter])

@@ -1,0 +1,1 @@
+"""Guesses typed inputs for a function that comes with no example."""

@@ -1,0 +1,334 @@
+"""Writes example values for the kinds that the evidence allows, likeliest first."""
+
+import heapq
+import itertools
+import json
+import re
+from collections import defaultdict
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from snipbench.authoring.guessing.need import ITEM, KEY, VALUE, Need
+from snipbench.authoring.reading import Reading
+from snipbench.authoring.variety.domain import Dice
+from snipbench.authoring.variety.patterns import matching_text
+from snipbench.records.libraries import ValueKind
+
+_WORDS = ["banana", "apple", "pear", "fig", "cherry"]
+_TEXTS = {
+    "word": _WORDS,
+    "char": list("anepb"),
+    "numeral": ["12", "7", "305", "48", "9"],
+    "decimal_text": ["3.25", "10.5", "0.75", "7.1", "22.8"],
+    "separator": [",", "-", " "],
+    "hex": ["4f6b21", "0a1bff"],
+    "base64": ["aGVsbG8=", "YXBwbGU="],
+    "literal": ["[3, 1, 2]", "{'a': 1, 'b': 2}"],
+    "path": ["/data/reports/summary.txt", "docs/notes/plan.md"],
+    "new_path": ["output.txt", "copy.txt"],
+    "url": ["https://www.example.com/shop/items?page=2", "http://example.org/about"],
+    "quoted": ["hello%20world%21", "a%2Fb"],
+    "accented": ["café con leña", "über naïve"],
+    "html": ['<div><p id="top">Hi <b>world</b></p><a href="/one">first</a><a href="/two">second</a></div>'],
+    "pattern": [r"\d+", r"[a-c]\w"],
+    "date_format": ["%Y-%m-%d"],
+    "encoding": ["utf-8"],
+    "attribute": ["size", "name"],
+    "column": ["a", "b"],
+    "file": ["notes.txt", "other.txt"],
+    "table_file": ["table.csv", "more.csv"],
+    "folder": ["project", "backup"],
+}  # fmt: skip
+_SOURCES = {
+    "int": ["2", "5", "1", "8", "3"],
+    "float": ["3.75", "1.2", "12.346", "0.4", "7.9"],
+    "bool": ["True", "False"],
+    "bytes": ["b'hello world'", "b'apple'"],
+    "code_point": ["101", "104", "98"],
+    "year": ["2020", "2019"],
+    "timestamp": ["1400000000", "1236472051"],
+    "datetime": ["datetime.datetime(2021, 3, 14, 9, 26, 53)", "datetime.datetime(2019, 11, 2, 17, 5, 0)"],
+    "date": ["datetime.date(2021, 3, 14)", "datetime.date(2019, 11, 2)"],
+    "time": ["datetime.time(9, 26, 53)"],
+    "timedelta": ["datetime.timedelta(days=2, seconds=4000)"],
+    "pairs": ["[('banana', 2), ('apple', 5), ('pear', 1)]"],
+    "function": ["lambda x: x * 2", "lambda x: x > 2", "lambda x, y: x + y"],
+    "stream": [
+        "io.StringIO('the first line\\nred apple\\nlast one\\n')",
+        "io.StringIO('a,b\\n1,2\\n3,4\\n')",
+        'io.StringIO(\'{"a": 1, "b": 2}\')',
+    ],
+}
+_CONTAINERS = {"list": "[{}]", "tuple": "({},)", "set": "{{{}}}"}
+_COMPUTED = {"str", "date_text", "json", "dict", "object"}
+_IS_TEXT = {*_TEXTS, "date_text", "json"}
+_DEFAULTS = {"int": 0.5, "str": 0.4, "list": 0.3}
+_PER_VALUE, _MAX_DEPTH = 5, 3
+
+
+class Guess(NamedTuple):
+    score: float
+    source: str
+
+
+class Examples:
+    def __init__(self, reading: Reading, library_kinds: dict[str, ValueKind]):
+        self.reading, self.library_kinds = reading, library_kinds
+        self._known = {*_TEXTS, *_SOURCES, *_CONTAINERS, *_COMPUTED, *library_kinds}
+        code = reading.task.program()
+        self._gaps = ["None"] if None in reading.sought or "filter(None" in code else []
+        if re.search(r"(?i)nan\b|nan[a-z]+\(|null\(|[a-z]na\(|isfinite", code):
+            self._gaps = ["float('nan')"]
+
+    def guesses(self, need: Need, turn: int = 0, depth: int = 0) -> list[Guess]:
+        """`turn` picks among a kind's stock values, so that neighbours differ."""
+        found = [
+            Guess(score + guess.score, guess.source)
+            for kind, score in self._kinds(need, depth)
+            for guess in self._of_kind(kind, need, turn, depth)
+        ]
+        unique = {guess.source: guess for guess in sorted(found, key=lambda guess: guess.score)}
+        return heapq.nlargest(_PER_VALUE, unique.values(), key=lambda guess: guess.score)
+
+    def _kinds(self, need: Need, depth: int) -> list[tuple[str, float]]:
+        scores: dict[str, float] = defaultdict(float)
+        for source, weight in [(need, 1.0), *((other, 0.6) for other in need.like)]:
+            for kind, score in source.kinds.items():
+                scores[kind] += weight * min(score, 8) + 2 * weight * (kind in source.stated)
+        if owner := need.key_of:
+            owned = max(owner.kinds, key=lambda kind: owner.weight(kind), default="list")
+            scores[{"dict": "word", "frame": "column", "str": "word"}.get(owned, "int")] += 2
+        for kind, score in _DEFAULTS.items():
+            scores[kind] += score
+        # A numeral or a path is also a string, so what speaks for a string speaks for it.
+        for kind in _IS_TEXT & set(scores):
+            scores[kind] += scores["str"] - 0.45
+        allowed = need.stated | (_IS_TEXT if need.stated & {"str", "word"} else set())
+        allowed |= {"str"} if need.stated & _IS_TEXT else set()
+        allowed |= {"code_point", "year", "timestamp"} if "int" in need.stated else set()
+        allowed |= {"pairs"} if "list" in need.stated else set()
+        allowed |= {"new_path"} if "file" in need.stated else set()
+        usable = {
+            kind: score
+            for kind, score in scores.items()
+            if kind in self._known and (not need.stated or kind in allowed)
+        }
+        if depth >= _MAX_DEPTH:
+            usable = {
+                kind: score for kind, score in usable.items() if kind in _TEXTS or kind in _SOURCES
+            } or {"int": 0}
+        best = max(usable.values(), default=0)
+        ranked = sorted(usable.items(), key=lambda item: (-item[1], item[0]))
+        return [(kind, score - best) for kind, score in ranked[:3] if score >= 0.45 * best]
+
+    def _of_kind(self, kind: str, need: Need, turn: int, depth: int) -> list[Guess]:
+        if kind in _CONTAINERS:
+            return self._sequence(kind, need, turn, depth)
+        if kind in ("dict", "json"):
+            dicts = self._dict(need if kind == "dict" else self._json_need(), turn, depth)
+            return (
+                dicts if kind == "dict" else [Guess(g.score, repr(g.source.replace("'", '"'))) for g in dicts]
+            )
+        if kind == "object":
+            return self._object(need, turn, depth)
+        if kind in self.library_kinds:
+            return self._library_value(kind, need, turn, depth)
+        if kind == "str":
+            return [Guess(-0.3 * rank, repr(text)) for rank, text in enumerate(self._texts(turn, depth))]
+        if kind == "date_text":
+            moment = datetime(2021 - turn, 3 + turn % 9, 14, 9, 26, 53, 250000, UTC)
+            layouts = self.reading.domain.date_formats or ["%Y-%m-%d"]
+            return [
+                Guess(-0.1 * rank, repr(moment.strftime(layout))) for rank, layout in enumerate(layouts[:3])
+            ]
+        stock = _SOURCES.get(kind) or list(map(repr, _TEXTS[kind]))
+        if kind in ("function", "stream"):
+            return [Guess(-0.2 * rank, source) for rank, source in enumerate(stock)]
+        return [Guess(0, stock[turn % len(stock)])]
+
+    def _texts(self, turn: int, depth: int) -> list[str]:
+        domain = self.reading.domain
+        words = _WORDS[turn % 5 :] + _WORDS[: turn % 5]
+        texts = [words[0] if depth else f"the {words[0]} and {words[1]} Cake"]
+        if depth and domain.texts and turn % 2:
+            texts = [domain.texts[turn // 2 % len(domain.texts)]]
+        marks = [text for text in domain.texts if not any(map(str.isalnum, text))]
+        if marks and self.reading.called & {"split", "rsplit", "partition", "rpartition"}:
+            for parts in words, _TEXTS["numeral"][turn % 2 :]:
+                rows = [marks[-1].join(parts[n : n + 2]) for n in range(3)] if len(marks) > 1 else parts[:3]
+                texts += [
+                    marks[0].join(rows),
+                    marks[-1].join(marks[0].join(parts[n : n + 2]) for n in range(2)),
+                ]
+            texts = [*texts[1:], texts[0]]
+        elif domain.patterns:
+            matches = [matching_text(domain.patterns[0], Dice(f"{turn} {n}")) for n in range(2)]
+            texts = [f"{words[0]} {matches[0]} {words[1]} {matches[1]}", matches[0], *texts][bool(depth) :]
+        elif domain.texts and not depth:
+            texts = [f"{words[0]} {domain.texts[0]} {words[1]}{domain.texts[-1]}", *texts]
+        if self.reading.called & {"int", "float", "isdigit", "isnumeric"}:
+            texts += [
+                " ".join(_TEXTS["numeral"][turn % 2 :]),
+                f"{words[0]}{turn + 7} 42",
+                _TEXTS["numeral"][turn % 5],
+            ]
+        return list(dict.fromkeys(texts))
+
+    def _series(self, need: Need, turn: int, depth: int, size: int) -> list[tuple[float, list[str]]]:
+        """For each way of reading `need`, that many values of it."""
+        columns = [self.guesses(need, turn + step, depth + 1) for step in range(size)]
+        return [(row[0].score, [guess.source for guess in row]) for row in zip(*columns, strict=False)]
+
+    def _sequence(self, kind: str, need: Need, turn: int, depth: int) -> list[Guess]:
+        positions = [key for key in need.parts if isinstance(key, int)]
+        item = _merged(*(need.parts[key] for key in (ITEM, VALUE) if key in need.parts))
+        if positions and (depth or kind == "tuple") and ITEM not in need.parts:
+            size = min(max(2, *(key + 1 if key >= 0 else -key for key in positions)), 8)
+            cells = [
+                self.guesses(need.parts.get(n) or Need(), turn + 2 * n + turn * n, depth + 1)[:2]
+                for n in range(size)
+            ]
+            return [
+                Guess(score, _CONTAINERS[kind].format(", ".join(row))) for score, row in combine(cells, 3)
+            ]
+        item = _merged(item, *(need.parts[key] for key in positions))
+        size = min(max([3 if depth else 4, *(abs(key) + 2 for key in positions)]), 12)
+        found = []
+        for score, items in self._series(item, turn, depth, size):
+            if self._gaps and items[0][0] not in "[({":
+                items[1] = self._gaps[0]
+            found.append(Guess(score, _CONTAINERS[kind].format(", ".join(items))))
+        return found
+
+    def _dict(self, need: Need, turn: int, depth: int) -> list[Guess]:
+        named = {key: part for key, part in need.parts.items() if isinstance(key, str | int)}
+        if named:
+            named.setdefault("other" if isinstance(next(iter(named)), str) else 99, Need())
+            cells = [self.guesses(part, turn + n, depth + 1)[:2] for n, part in enumerate(named.values())]
+            return [
+                Guess(score, _dict_source(list(map(repr, named)), row)) for score, row in combine(cells, 3)
+            ]
+        key = _merged(*(need.parts[role] for role in (KEY, ITEM) if role in need.parts))
+        key.kinds.pop("list", None)
+        key.suggest("word", 1)
+        keys = self._series(key, 0 if depth else turn % 2, _MAX_DEPTH - 1 if not key.parts else depth, 3)[:2]
+        values = self._series(need.parts.get(VALUE) or Need(), turn, depth, 3)[:3]
+        return [
+            Guess(a + b, _dict_source(names, cells))
+            for (a, names), (b, cells) in itertools.product(keys, values)
+        ]
+
+    def _json_need(self) -> Need:
+        return Need(parts={key: Need() for key in self.reading.domain.keys[:3]})
+
+    def _object(self, need: Need, turn: int, depth: int) -> list[Guess]:
+        """A plain record, if the intent names its attributes. Otherwise it is some library's object."""
+        intent = self.reading.task.intent
+        if need.weight("unknown") or any(
+            name not in intent or part.attributes for name, part in need.attributes.items()
+        ):
+            return []
+        attributes = {"name": Need({"word": 3}), "size": Need(), **need.attributes}
+        cells = [self.guesses(part, turn + n, depth + 1)[:2] for n, part in enumerate(attributes.values())]
+        rows = ((score, zip(attributes, row, strict=True)) for score, row in combine(cells, 2))
+        return [
+            Guess(score, f"types.SimpleNamespace({', '.join(map('='.join, row))})") for score, row in rows
+        ]
+
+    def _library_value(self, kind: str, need: Need, turn: int, depth: int) -> list[Guess]:
+        found = []
+        for rank, template in enumerate(self.library_kinds[kind].examples):
+            options = [Guess(0, template)]
+            if "TABLE" in template:
+                options = [
+                    Guess(g.score, template.replace("TABLE", g.source)) for g in self._table(need, turn)
+                ]
+            for name, nesting in ("LIST", 1), ("ROWS", 2):
+                if name in template:
+                    item = _cell(need) if nesting == 1 else Need({"list": 3}, parts={ITEM: Need({"int": 3})})
+                    lists = self._sequence("list", Need(parts={ITEM: item}), turn, nesting - 1)[:2]
+                    options = [Guess(g.score, template.replace(name, g.source)) for g in lists]
+            if "HTML" in template:
+                options = [Guess(0, template.replace("HTML", repr(self._html())))]
+            found += [Guess(option.score - 0.2 * rank, option.source) for option in options]
+        return found
+
+    def _table(self, need: Need, turn: int) -> list[Guess]:
+        columns = {key: part for key, part in need.parts.items() if isinstance(key, str)} | need.attributes
+        columns |= {name: Need() for name in need.mentioned if name not in columns}
+        for spare in "a", "b", "c":
+            if len(columns) < 3 and spare.upper() not in columns:
+                columns.setdefault(spare, need.parts.get(VALUE) or Need())
+        cells = [
+            self._sequence("list", Need(parts={ITEM: _cell(part)}), turn + 2 * n, 0)[:2]
+            for n, part in enumerate(columns.values())
+        ]
+        return [Guess(score, _dict_source(list(map(repr, columns)), row)) for score, row in combine(cells, 4)]
+
+    def _html(self) -> str:
+        tags = [text for text in self.reading.strings if re.fullmatch("[a-z][a-z0-9]{0,5}", text)]
+        extra = "".join(
+            f"<{tag}>red</{tag}><{tag}>blue</{tag}>" for tag in tags[:1] if tag not in ("a", "href")
+        )
+        return _TEXTS["html"][0] + extra
+
+
+def file_contents(reading: Reading) -> list[str]:
+    """What a file that the code reads might hold, likeliest first."""
+    sought = " ".join(reading.domain.texts[:2])
+    columns = [key for key in reading.domain.keys if key.isidentifier() and len(key) > 2][:3] or [
+        "name",
+        "size",
+    ]
+    table = [
+        ",".join(columns),
+        *(",".join(str(row * 3 + n) for n in range(len(columns))) for row in (2, 1, 3)),
+    ]
+    contents = [
+        f"the first line\nred apple {sought}".rstrip() + "\nlast one\n",
+        "12\n7\n305\n",
+        "3 14 5\n9 2 6\n",
+    ]
+    contents += ["\n".join(table) + "\n", json.dumps(dict.fromkeys(columns, 4))]
+    for mark in reading.domain.texts[:1]:
+        if "split" in reading.called:
+            contents.insert(0, f"apple{mark}12\npear{mark}7\n")
+    uses = " ".join(reading.names)
+    return contents[-2:-1] if "csv" in uses else contents[-1:] if "json" in uses else contents[:-1]
+
+
+def _cell(column: Need) -> Need:
+    """What a column's or an array's own uses say about its cells, which are plain values."""
+    cell = _merged(column, column.parts.get(ITEM) or Need())
+    plain = {
+        kind: weight for kind, weight in cell.kinds.items() if kind in _IS_TEXT | {"int", "float", "datetime"}
+    }
+    if ITEM in column.parts and column.parts[ITEM].weight("str"):
+        plain["str"] = column.parts[ITEM].weight("str")
+    like = [other for other in cell.like if set(other.kinds) <= {"int", "float", "str", "bool"}]
+    return Need(plain, like=like)
+
+
+def _merged(*needs: Need) -> Need:
+    merged = Need()
+    for need in needs:
+        merged.kinds |= {kind: merged.weight(kind) + weight for kind, weight in need.kinds.items()}
+        merged.parts.update(need.parts)
+        merged.attributes.update(need.attributes)
+        merged.mentioned += need.mentioned
+        merged.like += need.like
+        merged.key_of = merged.key_of or need.key_of
+    return merged
+
+
+def combine(options: list[list[Guess]], most: int) -> list[tuple[float, list[str]]]:
+    """The best-scoring ways to take one guess from each list."""
+    rows: list[tuple[float, list[str]]] = [(0, [])]
+    for guesses in options:
+        longer = [(score + guess.score, [*row, guess.source]) for score, row in rows for guess in guesses]
+        rows = heapq.nlargest(most, longer, key=lambda row: row[0])
+    return rows
+
+
+def _dict_source(keys: list[str], values: list[str]) -> str:
+    return "{" + ", ".join(f"{key}: {value}" for key, value in zip(keys, values, strict=True)) + "}"

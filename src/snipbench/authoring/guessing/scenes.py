@@ -1,0 +1,99 @@
+"""Puts guessed arguments together with the files, typed lines and clock that the code reads."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from snipbench.authoring.effects import reads_clock
+from snipbench.authoring.guessing.examples import Examples, combine, file_contents
+from snipbench.authoring.guessing.stated import Vocabulary
+from snipbench.authoring.guessing.usage import needs_of
+from snipbench.authoring.reading import Reading, called_name, literals
+from snipbench.records.libraries import Catalog
+from snipbench.records.tasks import Input
+
+_MOST = 12
+_TYPED_LINES = ["4\n7\n2\n9\n5\n", "red apple\npear\nfig\n\n", "3 14 5\n9 2 6\n", "3\n12\n5\n0\n\n"]
+_READERS = {"open", "read_csv", "read_table", "loadtxt", "genfromtxt", "Path", "getsize", "remove", "rename"}
+_READERS |= {"copy", "copyfile", "copy2", "move", "isfile", "exists", "unlink", "stat"}
+_LISTERS = {"listdir", "walk", "scandir", "glob", "iglob", "rglob", "iterdir", "rmtree"}
+
+
+def guess_inputs(reading: Reading, catalog: Catalog) -> list[tuple[float, Input]]:
+    """Rival readings of what the function takes, each with its score. Running them decides."""
+    kinds = {name: kind for library in catalog.libraries.values() for name, kind in library.values.items()}
+    needs = needs_of(reading, {name: set(kind.attributes.split()) for name, kind in kinds.items()})
+    vocabulary = Vocabulary(
+        {n: kind.words for n, kind in kinds.items()}, {n: kind.names for n, kind in kinds.items()}
+    )
+    for name, need in zip(reading.parameters, needs, strict=True):
+        vocabulary.apply(need, name, reading.task.intent, only_argument=len(needs) == 1)
+    examples = Examples(reading, kinds)
+    # A value that is looked up in another must be among that one's first stock values.
+    options = [examples.guesses(need, 0 if need.key_of else turn) for turn, need in enumerate(needs)]
+    guesses = [
+        (score - 0.2 * rank, scene)
+        for score, args in combine(options, _MOST)
+        for rank, scene in enumerate(with_surroundings(reading, Input(args=args)))
+    ]
+    return sorted(guesses, key=lambda guess: -guess[0])[:_MOST]
+
+
+def with_surroundings(reading: Reading, case: Input) -> Iterator[Input]:
+    """`case` with what else the code reads, in each form that this might take."""
+    if reads_clock(reading):
+        case = case.model_copy(update={"now": "2021-03-14T09:26:53"})
+    if "input" in reading.names or "sys.stdin" in reading.names:
+        yield from (case.model_copy(update={"stdin": lines}) for lines in _TYPED_LINES)
+    elif case.files or not reading.called & (_READERS | _LISTERS) or not _touches_files(reading):
+        yield case
+    else:
+        for content in file_contents(reading):
+            yield case.model_copy(update={"files": _files(reading, case.args, content)})
+
+
+def _touches_files(reading: Reading) -> bool:
+    modules = ("open", "io.", "codecs.", "os.", "shutil.", "glob.", "pathlib.", "pandas.read", "numpy.")
+    return any(
+        reading.full_name(call.func).startswith(modules)
+        for call in reading.calls
+        if called_name(call) in _READERS | _LISTERS
+    )
+
+
+def _files(reading: Reading, args: list[str], content: str) -> dict[str, str]:
+    given = dict(
+        zip(reading.parameters, (literals(ast.parse(arg, mode="eval").body) for arg in args), strict=False)
+    )
+    files: dict[str, str] = {}
+    for call in reading.calls:
+        name, first = called_name(call), call.args[0] if call.args else ast.Constant(".")
+        paths = [
+            str(path) for path in given.get(getattr(first, "id", ""), literals(first)) if is_local(str(path))
+        ]
+        modes = [
+            mode for each in (*call.args[1:2], *(k.value for k in call.keywords)) for mode in literals(each)
+        ]
+        if name in _LISTERS:
+            folder = (
+                "" if "glob" in name or not paths or paths[0] in (".", "./") else paths[0].rstrip("/") + "/"
+            )
+            endings = [found[0] for text in reading.strings if (found := re.search(r"\.\w{1,4}$", text))]
+            ending = (endings or [".txt"])[0]
+            names = [
+                f"b{ending}",
+                f"a{ending}",
+                "c.md",
+                "README",
+                f"{ending[1:]}.py",
+                f"sub/d{ending}",
+                "sub/e.log",
+            ]
+            files |= {folder + each: content for each in names}
+        elif name in _READERS and not any(mode in ("w", "wb", "x", "w+", "wt") for mode in modes):
+            files |= {path: content for path in paths if path != "."}
+    return files
+
+
+def is_local(path: str) -> bool:
+    return bool(path) and not re.search(r"^[/~]|\.\.|[\\:*\0\n]", path) and len(path) < 100

@@ -1,0 +1,121 @@
+"""What an argument's name, and the intent's words around it, say that it is."""
+
+import re
+
+from snipbench.authoring.guessing.need import ITEM, VALUE, Need
+
+# Kinds by the stems that name them, in English, Spanish, Japanese and Russian.
+_WORDS = {
+    "list": r"lists?\b sublist lista iterable sequence リスト спис",
+    "list/array": r"arrays?\b arreglo vector 配列 массив вектор",
+    "list:list/array": "matri 行列 матриц",
+    "dict": r"dict diccionario 辞書 словар",
+    "tuple": r"tuple pairs?\b tupla タプル кортеж",
+    "set": r"sets?\b conjunto 集合 множеств",
+    "str": r"string str\b text sentence cadena texto frase 文字列 文章 テキスト строк текст предложени",
+    "word": r"words?\b substring palabra subcadena 単語 слов[оа]?\b подстрок",
+    "char": r"characters?\b chars?\b letters?\b carácter caracter letra символ букв",
+    "int": r"integer ints?\b entero 整数 цел",
+    "int/float": r"numbers?\b número numero 数値 числ чисел",
+    "float": "float flotante 浮動小数 小数 веществ",
+    "bool": "boolean",
+    "bytes": r"bytes?\b バイト байт",
+    "datetime/date/date_text": r"datetime dates?\b fecha 日付 日時 дат[аыу]\b",
+    "timedelta": "timedelta",
+    "timestamp": "timestamp epoch",
+    "file/path/stream/table_file": r"files?\b filename archivo fichero ファイル файл",
+    "folder/path/new_path": "director folder carpeta ディレクトリ フォルダ директор папк каталог",
+    "path/file/folder": r"paths?\b ruta パス пут[ьи]",
+    "url": r"urls?\b",
+    "function": "function función 関数 функци",
+}
+_NAMES = {
+    "list": "l lst li list lists lista listas seq items xs values elements mylist alist iterable",
+    "list:int": "nums numbers ints integers numeros",
+    "list:str": "words names strings lines strs palabras",
+    "list:list/array": "matrix matriz grid rows table",
+    "list/array": "arr array vec vector",
+    "dict": "d dic dict dct dictionary mydict adict diccionario mapping",
+    "tuple": "tup tuple tupla",
+    "set": "set",
+    "str": "s str string text txt line sentence mystring mystr cadena texto msg message content",
+    "word": "word name key sub substring prefix suffix palabra",
+    "char": "ch char letter",
+    "separator": "sep delimiter separator delim",
+    "int": "n i k m count index idx size length width int pos step",
+    "int/float": "num number numero",
+    "datetime/date": "dt date datetime today fecha now",
+    "file/path": "file filename filepath fname",
+    "path/file/folder": "path ruta",
+    "folder/path": "dir directory folder dirname",
+    "url": "url",
+    "html": "html",
+    "year": "year",
+    "function": "func fn function predicate",
+}
+_STATED, _NAMED = 4, 1.75
+_CLAUSE = re.compile(
+    r"[`,;?をにとでが、]|から|\b(?:in|from|to|into|by|with|and|as|for|on|en|con|a|y|в|из|на|по|с|и)\b"
+)
+
+
+class Vocabulary:
+    def __init__(self, library_words: dict[str, list[str]], library_names: dict[str, list[str]]):
+        words = {**{kind: " ".join(stems) for kind, stems in library_words.items() if stems}, **_WORDS}
+        self._kinds = list(words)
+        groups = (
+            "|".join(s if s[0] >= "\u3000" else rf"(?<![a-zа-я]){s}" for s in stems.split())
+            for stems in words.values()
+        )
+        self._pattern = re.compile("|".join(f"({group})" for group in groups))
+        self._names = {name: kinds for kinds, names in _NAMES.items() for name in names.split()}
+        self._library_names = {name: kind for kind, names in library_names.items() for name in names}
+
+    def apply(self, need: Need, name: str, intent: str, only_argument: bool) -> None:
+        words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
+        for word in words:
+            if word in self._library_names:
+                need.suggest(self._library_names[word], _STATED)
+                need.stated.add(self._library_names[word])
+            elif word in self._names and (len(word) > 1 or len(words) == 1):
+                need.suggest(self._names[word], _NAMED)
+        chain = self._around(name, intent)
+        if chain:
+            need.stated.update(choice.partition(":")[0] for choice in chain[0].split("/"))
+            _state(need, chain, _STATED)
+        elif only_argument:
+            _state(need, self._chain(re.sub(r"`[^`]*`", " ", intent))[:1], 1)
+        # Elsewhere in the intent, a word may still say what the items are.
+        for kinds in self._chain(intent.replace(name, " ") if len(name) > 2 else intent):
+            if kinds in ("str", "word", "int", "float", "int/float"):
+                need.part(ITEM).suggest(kinds, 0.75)
+
+    def _chain(self, text: str) -> list[str]:
+        return [self._kinds[(found.lastindex or 1) - 1] for found in self._pattern.finditer(text.lower())]
+
+    def _around(self, name: str, intent: str) -> list[str]:
+        """The kinds named beside `name`, outermost first: list, tuple for "list of tuples `x`"."""
+        found = re.search(rf"[`'\"] ?{re.escape(name)} ?[`'\"]", intent)
+        if not found:
+            return []
+        before = _CLAUSE.split(intent[: found.start()].lower())[-1]
+        chain = self._chain(before)
+        if re.search("[\u3040-\u9fff]", before):
+            return chain[::-1]
+        # In "the keys of dictionary `d`" only the last noun is `d`, but "list of tuples `x`" is one phrase.
+        while len(chain) > 1 and (chain[0].split("/")[0] not in _COLLECTIONS or not _PLURAL.search(before)):
+            chain = chain[1:]
+        after = re.match(r" (?:of|de|containing) \w+(?: of \w+)?", intent[found.end() :])
+        return chain + self._chain(after[0] if after and chain else "")
+
+
+_COLLECTIONS = {"list", "tuple", "set", "dict", "array", "list:list"}
+_PLURAL = re.compile(r"(?:s|[а-я]+)\s*$")
+
+
+def _state(need: Need, chain: list[str], weight: float) -> None:
+    for kinds in chain:
+        need.suggest(kinds, weight)
+        if kinds.split("/")[0] not in _COLLECTIONS:
+            break
+        need = need.part(VALUE if kinds == "dict" else ITEM)

@@ -1,0 +1,58 @@
+"""Chooses the environment that a task runs in."""
+
+import ast
+from collections.abc import Iterable
+
+from snipbench.errors import Rejected
+from snipbench.execution.runner import Runner
+from snipbench.execution.verdicts import judge
+from snipbench.records.libraries import Catalog
+from snipbench.records.syntax import imported_modules, parse
+from snipbench.records.tasks import Task
+
+_NO_NETWORK = ("URLError", "ConnectionError", "gaierror", "Network is unreachable")
+
+
+def place(runner: Runner, task: Task) -> Task:
+    """The first environment that has the task's libraries, and in which any original tests pass."""
+    environments = runner.catalog.providing(task.libraries)
+    if not environments:
+        raise Rejected("unknown_library", f"no environment has all of: {', '.join(task.libraries)}")
+    if not task.original_tests:
+        return task.model_copy(update={"environment": environments[0].name})
+    failures = []
+    for environment in environments:
+        placed = task.model_copy(update={"environment": environment.name})
+        outcome = judge(runner, placed, task.program())
+        while not outcome.passed and (wider := runner.widen(placed, outcome.missing_modules)):
+            placed, outcome = wider, judge(runner, wider, task.program())
+        if outcome.passed:
+            return placed
+        failures.append(f"{outcome.verdict}: {outcome.detail}")
+        # Other versions of libraries cannot help a task that uses none.
+        if not set(placed.libraries) & set(runner.catalog.environments[placed.environment or ""].modules):
+            break
+    offline = any(sign in failures[0] for sign in _NO_NETWORK)
+    raise Rejected("needs_network" if offline else "reference_fails", failures[0])
+
+
+def with_libraries_of(task: Task, sources: Iterable[str], catalog: Catalog) -> Task | None:
+    """The task with the libraries that `sources` use, such as pandas for `pd.Series([1])`.
+
+    None if no environment has them. Their imports become the task's, since solvers will use them too.
+    """
+    trees = [parse(source) for source in sources]
+    names = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    lines = [line for name, line in catalog.aliases().items() if name in names]
+    provided = {module for library in catalog.libraries.values() for module in library.modules}
+    lines = [line for line in lines if imported_modules(parse(line)) & provided]
+    modules = {
+        module for tree in [*trees, *map(parse, lines)] for module in imported_modules(tree)
+    } & provided
+    libraries = sorted({*task.libraries, *modules})
+    environments = [environment.name for environment in catalog.providing(libraries)]
+    if task.original_tests:
+        return task if task.environment in environments else None
+    imports = list(dict.fromkeys([*task.imports, *lines]))
+    update = {"libraries": libraries, "imports": imports, "environment": next(iter(environments), None)}
+    return task.model_copy(update=update) if environments else None

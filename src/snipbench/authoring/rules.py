@@ -1,0 +1,106 @@
+"""Decides what a task's cases observe, and which differences count."""
+
+import ast
+import re
+from typing import Any
+
+from snipbench.authoring.reading import Reading
+from snipbench.authoring.trials import Seen, Trials
+from snipbench.authoring.twins import other_order
+from snipbench.errors import Rejected
+from snipbench.execution.worker.compare import kind_of, matches
+from snipbench.records.tasks import Input, Part, Rule
+
+_UNORDERED = [[], [0], [1], [0, 1], [2]]
+_COLLECTORS = set("set unique fromkeys Counter count groupby intersect1d union1d setdiff1d values".split())
+_ARRANGERS = {"combinations", "combinations_with_replacement", "permutations", "product"}
+_TEST_IGNORES_ORDER = re.compile(r"\b(?:set|sorted|Counter)\(\s*candidate\(")
+
+
+def choose_rule(trials: Trials, reading: Reading, inputs: list[Input], seen: list[Seen]) -> Rule:
+    """`seen` is what the reference did on `inputs`, on none of which it failed."""
+    rule = Rule(observe=[_observed_part(reading, seen)])
+    results = {kind_of(each["returned"]) for each in seen}
+    is_test = reading.says("question") and (results <= {"match", "null"} or results == {"bool"})
+    rule = rule.model_copy(
+        update={"truth": is_test and rule.observe == ["returned"], "exact": _stated_exact(reading, results)}
+    )
+    rule = rule.model_copy(update={"unordered": _unordered(trials, reading, inputs, seen, rule)})
+    return _tightened(trials, reading, inputs, seen, rule)
+
+
+def holds_sets(inputs: list[Input]) -> bool:
+    trees = (ast.parse(source, mode="eval") for case in inputs for source in case.args)
+    return any(isinstance(node, ast.Set) for tree in trees for node in ast.walk(tree))
+
+
+def _observed_part(reading: Reading, seen: list[Seen]) -> Part:
+    def ever(part: str) -> bool:
+        return any(each[part] for each in seen)
+
+    returns = any(each["returned"] is not None for each in seen)
+    if ever("files"):
+        return "files"
+    if ever("arguments") and (not returns or reading.says("in_place")):
+        return "arguments"
+    if ever("stdout") and (not returns or _returns_only_from_writing(reading, seen)):
+        return "stdout"
+    if not returns:
+        raise Rejected("no_effect", "the reference returns, changes, prints and writes nothing")
+    return "returned"
+
+
+def _returns_only_from_writing(reading: Reading, seen: list[Seen]) -> bool:
+    """As do `sys.stdout.write(text)` and `[print(x) for x in items]`."""
+    results = [each["returned"] for each in seen]
+    return "sys.stdout.write" in reading.names or all(isinstance(r, list) and not any(r) for r in results)
+
+
+def _stated_exact(reading: Reading, results: set[str]) -> list[str]:
+    converts = reading.says("convert")
+    wanted = {
+        "containers": converts and reading.says("container"),
+        "numbers": converts and reading.says("number_type"),
+        "key_order": reading.says("order") and "sorted" in reading.called and results == {"dict"},
+        "labels": reading.says("labels"),
+        "spacing": reading.says("newline") or reading.says("spacing"),
+    }
+    return [name for name, holds in wanted.items() if holds]
+
+
+def _unordered(
+    trials: Trials, reading: Reading, inputs: list[Input], seen: list[Seen], rule: Rule
+) -> list[int]:
+    depths: list[int] = []
+    if twin := other_order(reading, holds_sets(inputs)):
+        others = trials.observe([twin], inputs)[0]
+        depths = max(
+            _UNORDERED, key=lambda option: _agreeing(seen, others, {**vars(rule), "unordered": option})
+        )
+    collects = reading.called & _COLLECTORS or any(isinstance(n, ast.In | ast.NotIn) for n in reading.nodes)
+    gathers = bool((reading.says("unique") and collects) or reading.called & _ARRANGERS)
+    order_is_open = gathers and not reading.says("order") and not reading.says("first")
+    is_collection = all(
+        isinstance(each["returned"], list | dict) and kind_of(each["returned"]) != "dict" for each in seen
+    )
+    tests = "".join(reading.task.original_tests)
+    if is_collection and (order_is_open or "walk" in reading.called or _TEST_IGNORES_ORDER.search(tests)):
+        return sorted({0, *depths})
+    return depths
+
+
+def _tightened(trials: Trials, reading: Reading, inputs: list[Input], seen: list[Seen], rule: Rule) -> Rule:
+    """Where the job is just a change of type or label, overlooking that would pass the unchanged argument."""
+    echoes = [f"def {reading.task.entry_point}(*args): return args[{n}]" for n in range(len(inputs[0].args))]
+    if rule.observe != ["returned"]:
+        return rule
+    for echoed in trials.observe(echoes, inputs[:8]):
+        for name in "containers", "numbers", "key_order", "labels":
+            stricter = rule.model_copy(update={"exact": sorted({*rule.exact, name})})
+            if _agreeing(seen, echoed, vars(rule)) == len(echoed) > _agreeing(seen, echoed, vars(stricter)):
+                rule = stricter
+    return rule
+
+
+def _agreeing(seen: list[Seen], others: list[Seen], rule: dict[str, Any]) -> int:
+    return sum(matches(one, other, rule) for one, other in zip(seen, others, strict=False))

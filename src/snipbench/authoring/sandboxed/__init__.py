@@ -1,0 +1,1 @@
+"""Authoring's jobs inside the sandbox. They cannot import the host's packages."""

@@ -1,0 +1,83 @@
+"""Writes a live value as source that builds it again."""
+
+from __future__ import annotations
+
+import collections
+import datetime
+import io
+import math
+import os
+import pathlib
+import re
+import types
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from snipbench.execution.worker.values import library_functions
+
+
+class Unwritable(Exception):
+    pass
+
+
+def write(value: Any) -> str:
+    kind = type(value)
+    if kind is float and not math.isfinite(value):
+        return f"float('{value}')"
+    if value is None or kind in (bool, int, float, complex, str, bytes, bytearray, range):
+        return repr(value)
+    if kind in (list, tuple, set, frozenset, dict):
+        return _container(value)
+    for source in library_functions("source"):
+        if (text := source(value, write)) is not NotImplemented:
+            return str(text)
+    return _standard(value)
+
+
+def _container(value: Any) -> str:
+    if type(value) is dict:
+        return "{" + ", ".join(f"{write(key)}: {write(item)}" for key, item in value.items()) + "}"
+    items = list(map(write, value))
+    if type(value) is list:
+        return f"[{', '.join(items)}]"
+    if type(value) is tuple:
+        return f"({', '.join(items)}{',' * (len(items) == 1)})"
+    text = "{" + ", ".join(sorted(items)) + "}" if items else "set()"
+    return text if type(value) is set else f"frozenset({text})"
+
+
+def _standard(value: Any) -> str:
+    kind = type(value)
+    if kind in (datetime.datetime, datetime.date, datetime.time, datetime.timedelta):
+        if getattr(value, "tzinfo", None) is None or type(value.tzinfo) is datetime.timezone:
+            return repr(value)
+    elif kind in (Decimal, Fraction):
+        return f"{kind.__module__}.{value!r}"
+    elif kind in (collections.OrderedDict, collections.Counter):
+        return f"collections.{kind.__name__}({write(dict(value))})"
+    elif kind is collections.defaultdict:
+        return f"collections.defaultdict({write(value.default_factory)}, {write(dict(value))})"
+    elif kind is collections.deque:
+        return f"collections.deque({write(list(value))})"
+    elif isinstance(value, pathlib.PurePath):
+        return f"pathlib.Path({str(value)!r})"
+    elif kind is re.Pattern:
+        return f"re.compile({value.pattern!r}, {int(value.flags)})"
+    elif kind in (io.StringIO, io.BytesIO):
+        return f"io.{kind.__name__}({value.getvalue()!r})"
+    elif kind is io.TextIOWrapper and value.mode in ("r", "rt") and not os.path.isabs(value.name):
+        return f"open({value.name!r})"
+    elif kind in (type, types.BuiltinFunctionType) and value.__module__ == "builtins":
+        return str(value.__name__)
+    elif kind is types.SimpleNamespace or _is_plain_record(value):
+        fields = ", ".join(f"{name}={write(item)}" for name, item in vars(value).items())
+        return f"types.SimpleNamespace({fields})"
+    raise Unwritable(kind.__name__)
+
+
+def _is_plain_record(value: Any) -> bool:
+    """An instance of a test's own class that has data and no behaviour."""
+    kind = type(value)
+    methods = [name for name, member in vars(kind).items() if callable(member) and name != "__init__"]
+    return kind.__module__ == "solution" and kind.__bases__ == (object,) and not methods and bool(vars(value))

@@ -1,0 +1,151 @@
+"""Finds the examples that all of a task's other inputs are modelled on."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from snipbench.authoring.guessing.scenes import guess_inputs, with_surroundings
+from snipbench.authoring.placement import with_libraries_of
+from snipbench.authoring.reading import Reading
+from snipbench.authoring.trials import Seen, Trials
+from snipbench.authoring.variety.domain import MOODS, Dice
+from snipbench.authoring.variety.inputs import Variety
+from snipbench.errors import Rejected
+from snipbench.execution.runner import Runner
+from snipbench.execution.verdicts import error_text, test_source
+from snipbench.execution.worker.values import is_comparable
+from snipbench.records.syntax import parse
+from snipbench.records.tasks import Input, Task
+
+_MAX_INPUT, _MAX_RESULT = 1500, 4000
+"""In characters. A larger case is no longer readable."""
+_PROBES = 6
+
+
+class Seeds(NamedTuple):
+    task: Task
+    """With any libraries that the examples need."""
+    inputs: list[Input]
+
+
+def find_seeds(runner: Runner, reading: Reading) -> Seeds:
+    """The tests', the post's and reviewers' inputs if the reference runs on them; else the best guess."""
+    task = reading.task
+    given = [*task.reviewer_inputs, *_from_tests(runner, task), *_from_post(runner, reading)]
+    given = distinct([scene for case in given for scene in _completed(reading, case)])
+    if given and (
+        placed := with_libraries_of(task, (arg for case in given for arg in case.args), runner.catalog)
+    ):
+        seen = Trials(runner, placed).observe([task.program()], given)[0]
+        if working := [case for case, result in zip(given, seen, strict=True) if is_usable(result)]:
+            return Seeds(placed, working)
+    if task.original_tests and given:
+        raise Rejected(
+            "no_valid_input", "outside its own tests, the reference gives no result that can be recorded"
+        )
+    return _best_guess(runner, reading)
+
+
+def draw_inputs(reading: Reading, examples: list[Input], count: int, seed: int) -> list[Input]:
+    """The same for the same code, whatever the task's id or position."""
+    variety = Variety([example.scene() for example in examples], reading.domain)
+    dice = Dice(f"{seed} {reading.task.canonical_solution}")
+    drawn = (Input(**variety.draw(dice, MOODS[number % len(MOODS)])) for number in range(count))
+    return distinct([*examples, *drawn])[len(distinct(examples)) :]
+
+
+def distinct(inputs: list[Input]) -> list[Input]:
+    """Without repeats, and without inputs too large to read."""
+    found: dict[str, Input] = {}
+    for case in inputs:
+        if (
+            len(key := json.dumps(case.scene(), ensure_ascii=False)) <= _MAX_INPUT
+            or case.source == "reviewer"
+        ):
+            found.setdefault(key, case)
+    return list(found.values())
+
+
+def is_usable(seen: Seen) -> bool:
+    """Whether the call ended well, and did something small enough to record and compare."""
+    if seen.get("raised") or len(json.dumps(seen)) > _MAX_RESULT:
+        return False
+    # Bytes written by one library's version are no fair target.
+    text_files = all(not isinstance(content, dict) for content in seen["files"].values())
+    return text_files and is_comparable(seen["returned"]) and is_comparable(list(seen["arguments"].values()))
+
+
+def _completed(reading: Reading, case: Input) -> Iterator[Input]:
+    yield case if case.source == "reviewer" else next(with_surroundings(reading, case))
+
+
+def _from_tests(runner: Runner, task: Task) -> list[Input]:
+    if not task.original_tests:
+        return []
+    job = {"program": task.program(), "tests": test_source(task)}
+    return [_example(event) for event in Trials(runner, task).run("record_test_calls", job).of("example")]
+
+
+def _from_post(runner: Runner, reading: Reading) -> list[Input]:
+    setups = [example.setup for example in reading.task.examples if _parses(example.setup)]
+    placed = (
+        with_libraries_of(reading.task, setups, runner.catalog) if setups and reading.parameters else None
+    )
+    if placed is None:
+        return []
+    job = {"setups": setups, "parameters": reading.parameters}
+    # A set-up that draws random numbers is repeatable too: every child starts from the same seed.
+    return [_example(event) for event in Trials(runner, placed).run("run_setups", job).of("example")]
+
+
+def _example(event: Seen) -> Input:
+    return Input(args=event["args"], files=event["files"], source="example")
+
+
+def _parses(source: str) -> bool:
+    try:
+        parse(source)
+    except SyntaxError:
+        return False
+    return True
+
+
+def _best_guess(runner: Runner, reading: Reading) -> Seeds:
+    """Each guess is tried with a few variations. One whose results vary beats one that merely runs."""
+    groups: dict[tuple[str, ...], list[tuple[float, Task, list[Input]]]] = defaultdict(list)
+    for score, guess in guess_inputs(reading, runner.catalog):
+        if placed := with_libraries_of(reading.task, guess.args, runner.catalog):
+            probes = [guess, *draw_inputs(reading, [guess], _PROBES, seed=0)]
+            groups[tuple(placed.imports)].append((score, placed, probes))
+    ranked: list[tuple[float, Seeds]] = []
+    failure = ""
+    for group in groups.values():
+        if ranked and max(merit for merit, _ in ranked) >= group[0][0] + _BEST_MERIT:
+            continue
+        inputs = [case for _, _, probes in group for case in probes]
+        seen = iter(Trials(runner, group[0][1]).observe([reading.task.program()], inputs)[0])
+        for score, placed, probes in group:
+            results = [next(seen) for _ in probes]
+            failure = failure or _why_unusable(results[0])
+            if working := [case for case, result in zip(probes, results, strict=True) if is_usable(result)]:
+                ranked.append((score + _merit(results), Seeds(placed, working[:1])))
+    if not ranked:
+        raise Rejected("no_valid_input", failure or "no type of value fits how the code uses its arguments")
+    return max(ranked, key=lambda entry: entry[0])[1]
+
+
+_BEST_MERIT = 7
+
+
+def _merit(results: list[Seen]) -> float:
+    usable = [json.dumps(result) for result in results if is_usable(result)]
+    return 3 * len(usable) / len(results) + 3 * (len(set(usable)) > 1) + (len(set(usable)) > 3)
+
+
+def _why_unusable(seen: Seen) -> str:
+    return (
+        error_text(seen)
+        if seen.get("raised")
+        else "the result is too large, or of a type that cannot be compared"
+    )

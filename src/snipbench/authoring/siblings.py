@@ -1,0 +1,46 @@
+"""Finds, among the tasks, independent answers to the same question."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from snipbench.records.intents import code_spans
+from snipbench.records.tasks import Function, Task
+
+_MOST_ALTERNATIVES = 4
+_SHARED_WORDS = 0.7
+
+
+class Siblings:
+    def __init__(self, tasks: Iterable[Task]):
+        self._by_question: dict[object, list[tuple[str, str, Function]]] = defaultdict(list)
+        for task in tasks:
+            if task.origin.question_id is not None and task.origin.line is not None:
+                function = Function(**task.model_dump(include=set(Function.model_fields)))
+                self._by_question[task.origin.site, task.origin.question_id].append(
+                    (task.id, task.intent, function)
+                )
+
+    def attach(self, task: Task) -> Task:
+        others = self._by_question.get((task.origin.site, task.origin.question_id), [])
+        found = [
+            function
+            for name, intent, function in others
+            if name != task.id and _ask_the_same(intent, task.intent)
+        ]
+        # The same code twice is one voice.
+        voices = {
+            "".join(function.canonical_solution.split()): function
+            for function in [*task.alternatives, *found]
+        }
+        voices.pop("".join(task.canonical_solution.split()), None)
+        return task.model_copy(update={"alternatives": list(voices.values())[:_MOST_ALTERNATIVES]})
+
+
+def _ask_the_same(one: str, other: str) -> bool:
+    """Annotators often wrote different intents for one question's answers: the first match, and the last."""
+    constants = [{span.text for span in code_spans(text) if span.kind != "name"} for text in (one, other)]
+    left, right = (
+        set(re.findall(r"[\u3040-\u9fff]|\w+", re.sub("`[^`]*`", "", text.lower()))) for text in (one, other)
+    )
+    return constants[0] == constants[1] and len(left & right) >= _SHARED_WORDS * len(left | right)

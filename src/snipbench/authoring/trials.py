@@ -1,0 +1,61 @@
+"""Authoring's calls into the sandbox."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from snipbench.execution.runner import Runner
+from snipbench.execution.sandbox import Run
+from snipbench.records.libraries import Environment
+from snipbench.records.tasks import Case, Input, Task
+
+TRIAL_JOBS = "snipbench.authoring.sandboxed.jobs"
+_STEPS = 50_000
+_LOST = {"raised": ["Crash"], "message": "the process ended or met a limit", "branches": []}
+
+Seen = dict[str, Any]
+"""An observation as the worker reports it."""
+
+
+class Fate(NamedTuple):
+    killer: int | None
+    """The position of the first case that the mutant fails."""
+    runs: bool
+
+
+@dataclass(frozen=True)
+class Trials:
+    runner: Runner
+    task: Task
+
+    def run(
+        self, function: str, job: dict[str, Any], module: str = TRIAL_JOBS, tools: Environment | None = None
+    ) -> Run:
+        # Steps bound this work. The time limits only catch what steps cannot count.
+        limits = self.runner.limits
+        roomy = replace(limits, cpu_seconds=6 * limits.cpu_seconds, output_mb=limits.file_mb, threads=100_000)
+        return self.runner.run(
+            self.task, module, function, {"steps": _STEPS, **job}, limits=roomy, tools=tools
+        )
+
+    def observe(self, programs: Sequence[str], inputs: Sequence[Input]) -> list[list[Seen]]:
+        """By program, then by input."""
+        sent = [{**case.scene(), "observe": case.observed_parts()} for case in inputs]
+        events = (
+            self.run("observe_programs", {"programs": programs, "inputs": sent}).of("observed")
+            if sent and programs
+            else []
+        )
+        events += [_LOST] * (len(programs) * len(sent) - len(events))
+        return [events[n * len(sent) : (n + 1) * len(sent)] for n in range(len(programs))]
+
+    def fates(self, mutants: Sequence[str], cases: Sequence[Case]) -> list[Fate]:
+        sent = [case.model_dump() for case in cases]
+        fates: list[Fate] = []
+        while len(fates) < len(mutants):
+            events = self.run("find_killers", {"mutants": mutants[len(fates) :], "cases": sent}).of("mutant")
+            fates += [Fate(event["killer"], event["runs"]) for event in events]
+            if len(fates) < len(mutants):
+                # The next one took the process down with it.
+                fates.append(Fate(0, False))
+        return fates

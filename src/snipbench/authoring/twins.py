@@ -1,0 +1,98 @@
+"""Variants of a reference that are just as right, because they differ only where intents are silent."""
+
+import ast
+
+from snipbench.authoring.reading import Reading, called_name
+from snipbench.records.syntax import parse
+
+_SET_OPERATIONS = "union intersection difference symmetric_difference copy __or__ __and__ __sub__ __xor__"
+_HELPERS = f'''
+import builtins as _builtins
+
+class _Backwards(_builtins.set):
+    def __iter__(self):
+        return _builtins.reversed([*_builtins.set.__iter__(self)])
+
+    def pop(self):
+        self.remove(item := _builtins.next(self.__iter__()))
+        return item
+
+def _keeping_order(name):
+    return lambda *sets: _other_order(_builtins.getattr(_builtins.set, name)(*sets))
+
+for _name in "{_SET_OPERATIONS}".split():
+    _builtins.setattr(_Backwards, _name, _keeping_order(_name))
+
+def _other_order(value):
+    return _Backwards(value) if _builtins.type(value) is _builtins.set else value
+
+def _reversed(values):
+    if _builtins.hasattr(values, "iloc"):
+        return values.iloc[::-1]
+    if _builtins.hasattr(values, "most_common"):
+        return _builtins.type(values)(_builtins.dict([*values.items()][::-1]))
+    return [*values][::-1]
+'''
+_LISTINGS = {"listdir", "glob", "iglob", "rglob", "scandir", "iterdir"}
+
+
+def other_order(reading: Reading, inputs_hold_sets: bool) -> str | None:
+    """The reference with every set and folder listing read backwards, if it has any."""
+    has_sets = "set" in reading.called or any(
+        isinstance(node, ast.Set | ast.SetComp) for node in reading.nodes
+    )
+    has_views = "keys" in reading.called and any(
+        isinstance(node, ast.BitAnd | ast.Sub) for node in reading.nodes
+    )
+    if not (has_sets or has_views or inputs_hold_sets or reading.called & _LISTINGS):
+        return None
+
+    class Rewrite(ast.NodeTransformer):
+        def generic_visit(self, node: ast.AST) -> ast.AST:
+            super().generic_visit(node)
+            if isinstance(node, ast.Call) and called_name(node) in _LISTINGS:
+                return _call("_reversed", node)
+            is_argument = (
+                isinstance(node, ast.Name)
+                and node.id in reading.parameters
+                and isinstance(node.ctx, ast.Load)
+            )
+            if isinstance(node, ast.Call | ast.Set | ast.SetComp | ast.BinOp) or (
+                is_argument and inputs_hold_sets
+            ):
+                return _call("_other_order", node)  # type: ignore[arg-type]
+            return node
+
+    return _HELPERS + ast.unparse(Rewrite().visit(parse(reading.task.program())))
+
+
+def other_ties(reading: Reading) -> str | None:
+    """The reference with ties in sorting and in choosing an extreme broken the other way."""
+    tree, changed = parse(reading.task.program()), False
+    for node in list(ast.walk(tree)):
+        if not isinstance(node, ast.Call):
+            continue
+        name, keyed = called_name(node), any(keyword.arg == "key" for keyword in node.keywords)
+        if (
+            name in ("sorted", "max", "min", "nlargest", "nsmallest")
+            and keyed
+            and len(node.args) == 1 + (name[0] == "n")
+        ):
+            # A sort by one key after a sort by another relies on ties keeping their order.
+            if "sorted(" not in ast.unparse(node.args[-1]):
+                node.args[-1], changed = _call("_reversed", node.args[-1]), True
+        elif isinstance(node.func, ast.Attribute) and name in ("most_common", "sort_values"):
+            if not any(keyword.arg == "inplace" for keyword in node.keywords):
+                node.func.value, changed = _call("_reversed", node.func.value), True
+        elif isinstance(node.func, ast.Attribute) and name == "sort" and keyed and _sorts(reading) == 1:
+            owner = ast.unparse(node.func.value)
+            node.func.value, changed = ast.parse(f"({owner}.reverse() or {owner})", mode="eval").body, True
+    return _HELPERS + ast.unparse(tree) if changed else None
+
+
+def _sorts(reading: Reading) -> int:
+    return sum(called_name(call) == "sort" for call in reading.calls)
+
+
+def _call(helper: str, argument: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(helper, ast.Load()), [argument], [])

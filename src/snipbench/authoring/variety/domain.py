@@ -1,0 +1,96 @@
+"""What a task's code and intent say about its inputs, and the source of chance that draws them."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+Option = TypeVar("Option")
+
+
+@dataclass(frozen=True)
+class Domain:
+    texts: list[str] = field(default_factory=list)
+    """Text that the code looks for in its input."""
+    keys: list[str] = field(default_factory=list)
+    """Text that names a key, a column or a file, and so must stay as it is."""
+    numbers: list[float] = field(default_factory=list)
+    """Numbers that the code compares its input with."""
+    patterns: list[str] = field(default_factory=list)
+    date_formats: list[str] = field(default_factory=list)
+    negatives: bool = True
+    """Whether collections may hold negative numbers though no example does."""
+    signed: bool = False
+    """Whether a lone number may be negative or zero though no example is."""
+    digits: bool = False
+    """Whether the numbers in a collection are single digits."""
+    distinct: bool = False
+    """Whether equal values would leave the result open, as when ranking."""
+    paired: bool = False
+    """Whether collections of equal length must stay so."""
+    positional: bool = False
+    """Whether the code picks items by position, so that rows keep their length."""
+    non_ascii: bool = True
+    loose_spacing: bool = False
+    """Whether text may have tabs, runs of spaces and padding."""
+    rounds: bool = False
+    """Whether the code rounds, in which case halves are left out: conventions differ on them."""
+    keeps_order: bool = False
+    """Whether the input is said to be sorted."""
+
+
+class Dice:
+    """Seeded chance. Hypothesis takes its place in a search; low values should be the plain ones."""
+
+    bold = False
+    """Whether to draw from wider ranges."""
+
+    def __init__(self, seed: str):
+        self._random = random.Random(seed)
+
+    def between(self, low: int, high: int) -> int:
+        return self._random.randint(low, high)
+
+    def chance(self, probability: float) -> bool:
+        return self.between(0, 99) >= 100 * (1 - probability)
+
+    def pick(self, options: Sequence[Option]) -> Option:
+        return options[self.between(0, len(options) - 1)]
+
+    def shuffled(self, options: Sequence[Option]) -> list[Option]:
+        remaining = list(options)
+        return [remaining.pop(self.between(0, len(remaining) - 1)) for _ in options]
+
+    def matching(self, pattern: str) -> str | None:
+        """A text that matches `pattern`, if this source has its own way to make one."""
+        return None
+
+
+@dataclass(frozen=True)
+class Mood:
+    """The kinds of variety in one input. Each input has few, so that cases stay readable."""
+
+    repeats: bool = False
+    negatives: bool = False
+    zeros: bool = False
+    large: bool = False
+    mixed_case: bool = False
+    non_ascii: bool = False
+    several: bool = False
+    """More items, more words, more matches."""
+    uneven: bool = False
+    """Lengths that the examples tie together vary apart."""
+
+
+MOODS = (
+    Mood(),
+    Mood(repeats=True, several=True),
+    Mood(negatives=True, mixed_case=True, uneven=True),
+    Mood(large=True, several=True, uneven=True),
+    Mood(zeros=True, repeats=True, non_ascii=True),
+    Mood(negatives=True, repeats=True, several=True, mixed_case=True),
+    Mood(repeats=True, uneven=True),
+    Mood(zeros=True, negatives=True, large=True, several=True),
+)

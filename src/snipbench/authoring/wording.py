@@ -1,0 +1,47 @@
+"""What an intent asks for, as far as its words show in English, Spanish, Japanese and Russian."""
+
+import re
+
+# Matched at the start of a word, so most are stems. Japanese has no word starts.
+_TOPICS = {
+    "order": r"""sort order rank ascend descend revers alphabet orden ソート 順 並 сортир
+        отсортир поряд упоряд возраст убыв""",
+    "sorted_input": r"sorted\b ordered\b ordenad ソート済 отсортированн упорядоченн bisect",
+    "first": r"first\b last\b stable primer últim 最初 最後 先頭 перв последн",
+    "unique": r"""unique distinct duplicat dedup intersect common union difference únic duplicad
+        repetid común comunes 重複 共通 ユニーク уникальн дублик одинаков повтор общи пересеч""",
+    "set_operation": r"intersect common union difference intersecci común comunes 共通 общи пересеч",
+    "no_repeats": r"are\s(?:all\s)?(?:unique|distinct) son\súnic",
+    "question": r"""check test\b whether verify determine\sif is\sthere validat comprob verific
+        saber\ssi 判定 確認 どうか 調べ провер""",
+    "in_place": r"""in[-\s]?place in\ssitu without\s(?:creating|making|reassign) misma\slista
+        sin\screar en\sel\slugar その場 破壊的 インプレース на\sместе""",
+    "raises": r"rais throw exception lanz excepci 例外 исключени",
+    "convert": r"""convert cast turn transform change\s(?:the\s)?type conver pasar 変換 преобраз
+        перевест конверт""",
+    "container": r"""tuple array set\b series dataframe tupla conjunto arreglo タプル 配列 集合
+        кортеж множеств массив""",
+    "number_type": r"""int\b ints\b integer float decimal bool entero flotante 整数 浮動 小数 цел
+        веществ дробн""",
+    "labels": "index índice indice インデックス индекс",
+    "spacing": r"""whitespace white\sspace spaces\b strip trim blank trailing leading tabs?\b
+        espacios 空白 пробел""",
+    "newline": r"newline new\sline line\sbreak salto 改行 перенос перевод",
+    "unsigned": r"""positive natural digit index indices indexes prime factor binary ascii byte
+        age\b count\sof positivo dígito primo 正の 桁 素数 自然数 положительн натуральн цифр прост
+        индекс""",
+    "digits": r"digit single\s(?:integer|number) dígito 桁 цифр",
+    "signed": r"negativ absolute sign\b signed absoluto signo 負 絶対値 符号 отрицат модул знак",
+    "number": r"number numer número 数値 числ",
+}
+_PATTERNS = {
+    topic: re.compile(
+        "|".join(word if word[0] >= "\u3000" else rf"(?<![^\W\u3000-\u9fff]){word}" for word in words.split())
+    )
+    for topic, words in _TOPICS.items()
+}
+
+
+def mentions(intent: str, topic: str) -> bool:
+    """Names in backticks are not words of the intent."""
+    return bool(_PATTERNS[topic].search(re.sub(r"`[^`]*`", " ", intent.lower())))

@@ -1,0 +1,75 @@
+"""`snipbench build`: `dvc repro`, with plain errors and a summary."""
+
+import logging
+import os
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+from snipbench.cli.tables import print_build
+from snipbench.errors import SnipbenchError
+from snipbench.pipeline.params import Params
+from snipbench.pipeline.progress import console
+from snipbench.pipeline.workspace import STAGES, Workspace
+from snipbench.records.files import read_yaml, unreadable
+
+
+class _StageNames(logging.Handler):
+    """Of DVC's log, shows just which stage has started."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        for stage in STAGES:
+            if message.startswith(f"Running stage '{stage}'"):
+                console.print(f"running {stage}", style="bold")
+
+
+def build_release(start: Path) -> None:
+    root = next((folder for folder in (start, *start.parents) if (folder / "dvc.yaml").is_file()), None)
+    if root is None:
+        raise SnipbenchError(
+            f"{start} is not in a workspace. Make one with `snipbench init DIR`, then cd to it."
+        )
+    with chdir(root):
+        workspace = Workspace(Path())
+        # Before DVC reads them, since its messages do not give the place.
+        read_yaml(workspace.params, Params)
+        _check_readable(workspace.sources)
+        _reproduce()
+        print_build(workspace, Path(os.path.relpath(workspace.release, start)))
+
+
+def _check_readable(path: Path) -> None:
+    try:
+        if not path.is_dir():
+            os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+            return
+        children = sorted(path.iterdir())
+    except OSError as error:
+        raise unreadable(path, error) from None
+    for child in children:
+        if not child.name.startswith("."):
+            _check_readable(child)
+
+
+def _reproduce() -> None:
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
+    from dvc.stage.exceptions import StageCmdFailedError
+
+    # Stages run `python`, which must be this one even if its environment is not activated.
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ.get("PATH", os.defpath)
+    # The user's own shell could reorder PATH from its start-up files.
+    os.environ["SHELL"] = "/bin/sh"
+    log = logging.getLogger("dvc")
+    log.handlers, log.propagate = [_StageNames()], False
+    try:
+        with Repo(".") as repo:
+            repo.reproduce()
+    except DvcException as error:
+        cause = error.__cause__ or error
+        if isinstance(cause, StageCmdFailedError):
+            raise SnipbenchError(
+                "the build stopped there. The last good release, if any, is untouched."
+            ) from None
+        raise SnipbenchError(f"{error}: {cause}" if cause is not error else str(error)) from None

@@ -1,0 +1,104 @@
+"""`snipbench init`: copies the template and the sources into a new workspace."""
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+from snipbench.cli.tables import console
+from snipbench.errors import InputError
+from snipbench.pipeline.workspace import Workspace, template
+from snipbench.records.files import atomic_folder, unreadable, write_text
+from snipbench.sources.datasets import DATASETS, download
+
+_TEMPLATE = ("dvc.yaml", "params.yaml", ".dvcignore", "stages", "annotation")
+_GITIGNORE = "__pycache__/\n/.snipbench/\n/dataset/interim/\n/dataset/release/\n"
+
+
+def make_workspace(folder: Path, sources: list[str]) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(folder, "is a file", fix="Give a new or empty folder.")
+    names = {*_TEMPLATE, "dataset", ".dvc", ".gitignore"}
+    if taken := sorted(name for name in names if os.path.lexists(folder / name)):
+        raise InputError(folder, f"already holds {', '.join(taken)}", fix="Give a new or empty folder.")
+    for source in sources:
+        _check_source(source, folder)
+    folder = Path(os.path.abspath(folder))
+    if folder.exists():
+        # The folder itself must stay: it may be someone's working directory.
+        staged = folder / ".snipbench-init"
+        with atomic_folder(staged) as staging:
+            _fill(Workspace(staging), sources)
+        for path in list(staged.iterdir()):
+            path.rename(folder / path.name)
+        staged.rmdir()
+    else:
+        with atomic_folder(folder) as staging:
+            _fill(Workspace(staging), sources)
+    _set_up_dvc(folder)
+    console.print(f"Made a workspace from {', '.join(sources) or 'the embedded sample'}. Next:")
+    console.print(f"  cd {shlex.quote(os.path.relpath(folder))} && snipbench build")
+
+
+def _check_source(source: str, folder: Path) -> None:
+    path = Path(source)
+    if not path.exists() and source not in DATASETS:
+        raise InputError(
+            source, "does not exist", fix=f"Give a file, a folder, or one of: {', '.join(DATASETS)}."
+        )
+    if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
+        raise InputError(source, "would contain the workspace", fix="Make the workspace outside it.")
+
+
+def _fill(workspace: Workspace, sources: list[str]) -> None:
+    origin = template()
+    for name in _TEMPLATE:
+        _copy(origin.root / name, workspace.root / name)
+    write_text(workspace.root / ".gitignore", _GITIGNORE)
+    if not sources:
+        _copy(origin.sources / "sample", workspace.sources / "sample")
+        return
+    for sample_file in workspace.annotation.glob("*/sample.jsonl"):
+        sample_file.unlink()
+    params = workspace.params.read_text(encoding="utf-8")
+    write_text(
+        workspace.params, params.replace("count_model_decisions: true ", "count_model_decisions: false")
+    )
+    for source in sources:
+        path = Path(os.path.abspath(source))
+        if path.exists():
+            _copy(path, _free_name(workspace.sources, path))
+        else:
+            download(source, workspace.sources / source)
+
+
+def _free_name(folder: Path, source: Path) -> Path:
+    """Every dump is called Posts.xml, so a second one goes under its own folder's name."""
+    target, number = folder / source.name, 0
+    while target.exists():
+        number += 1
+        target = folder / (source.parent.name + (f"-{number}" if number > 1 else "")) / source.name
+    return target
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Contents only, so that a read-only source does not make a read-only workspace."""
+    try:
+        if source.is_dir():
+            target.mkdir(parents=True)
+            for child in sorted(source.iterdir()):
+                if child.name not in ("__pycache__", ".git"):
+                    _copy(child, target / child.name)
+            return
+        stream = source.open("rb")
+    except OSError as error:
+        raise unreadable(source, error) from None
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with stream, target.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+
+
+def _set_up_dvc(folder: Path) -> None:
+    scm = "" if (folder / ".git").exists() else "    no_scm = true\n"
+    write_text(folder / ".dvc" / "config", f"[core]\n{scm}    analytics = false\n    check_update = false\n")
+    write_text(folder / ".dvc" / ".gitignore", "/config.local\n/tmp\n/cache\n")

@@ -1,0 +1,64 @@
+"""What commands print when they end."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from snipbench.pipeline.stage import Counts
+from snipbench.pipeline.workspace import STAGES, Workspace
+from snipbench.records.files import read_json, read_text
+from snipbench.records.releases import Manifest
+
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def _table(first: str, numbers: list[str], *more: Column) -> Table:
+    columns = [Column(name, justify="right", no_wrap=True) for name in numbers]
+    return Table(Column(first, no_wrap=True), *columns, *more, box=box.SIMPLE_HEAD, show_edge=False)
+
+
+def print_build(workspace: Workspace, shown_as: Path) -> None:
+    table = _table(
+        "stage", ["read", "kept", "merged", "dropped"], Column("commonest reasons", overflow="fold")
+    )
+    counts = {stage: read_json(workspace.metrics(stage), Counts) for stage in STAGES}
+    for stage, found in counts.items():
+        commonest = sorted(found.reasons.items(), key=lambda item: -item[1])[:3]
+        reasons = "\n".join(f"{reason} {count}" for reason, count in commonest)
+        table.add_row(stage, *map(str, (found.read, found.kept, found.merged, found.dropped)), reasons)
+    console.print(table, soft_wrap=False)
+    manifest = read_json(workspace.release / "manifest.json", Manifest)
+    splits = ", ".join(f"{count} {split}" for split, count in manifest.counts["split"].items())
+    console.print(
+        f"\nReleased {manifest.counts['rows']['released']} tasks in {shown_as}"
+        + (f": {splits}." if splits else ".")
+    )
+    console.print(f"Every dropped row is in {shown_as / 'rejected.jsonl'}, with its reason.")
+    if missing := counts["translate"].notes.get("missing"):
+        console.print(f"{missing} translations are missing from annotation/translations.")
+    if workspace.sandbox_record.is_file():
+        print_protection(json.loads(read_text(workspace.sandbox_record)))
+
+
+def print_protection(protection: dict[str, Any]) -> None:
+    console.print(
+        f"Sandbox: {', '.join(protection['layers'])}" + ("." if protection["confined"] else " (unconfined).")
+    )
+    for layer, cause in protection["missing"].items():
+        console.print(f"  without {layer}: {cause}")
+
+
+def print_scores(summary: dict[str, Any], out: Path) -> None:
+    ks = [key for key in summary["all"] if key.startswith("pass@")]
+    table = _table("split", ["tasks", "samples", *ks])
+    for name, row in [*summary["by"]["split"].items(), ("all", summary["all"])]:
+        table.add_row(name, str(row["tasks"]), str(row["samples"]), *(f"{row[k]:.1%}" for k in ks))
+    console.print(table, soft_wrap=False)
+    console.print("\n" + ", ".join(f"{count} {verdict}" for verdict, count in summary["verdicts"].items()))
+    for note in summary["notes"]:
+        console.print(note)
+    console.print(f"Wrote results.jsonl, summary.json and report.html in {out}.")

@@ -1,0 +1,107 @@
+"""Runs a stage's step on each task: in sandboxes, in parallel, and only where the cache has no answer."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from snipbench.errors import Rejected
+from snipbench.execution.limits import Limits
+from snipbench.execution.runner import Runner
+from snipbench.pipeline.cache import Cache
+from snipbench.pipeline.fingerprint import fingerprint
+from snipbench.pipeline.pool import Pool, batches
+from snipbench.pipeline.progress import Meter, warn
+from snipbench.pipeline.stage import Stage, contained
+from snipbench.pipeline.workspace import Workspace, template
+from snipbench.records.base import digest
+from snipbench.records.files import write_json
+from snipbench.records.tasks import Task
+
+Step = Callable[[Runner, Task], Task]
+_WINDOW = 2000
+"""Tasks are grouped by library within this many, so that servers stay warm and memory flat."""
+
+
+def process_in_sandbox(
+    stage: Stage, tasks: Iterable[Task], total: int, step: Step, settings: Any, jobs: str
+) -> Iterator[Task]:
+    """Keeps or drops each task, in order, and yields those kept.
+
+    `settings` is what else `step` depends on, and `jobs` the module that it runs in the sandbox.
+    """
+    runner = open_runner(stage, jobs)
+    context = digest(
+        fingerprint(stage.workspace.script(stage.name)), stage.catalog, stage.params.limits, settings
+    )
+    cache = Cache(stage.workspace.state / f"{stage.name}.sqlite")
+
+    def key(task: Task) -> str:
+        return digest(context, task)
+
+    with (
+        closing(cache),
+        Pool(runner, stage.params.machine.workers) as pool,
+        Meter(stage.name, total) as meter,
+    ):
+        for window in batches(tasks, _WINDOW):
+            results = {task.id: cache.get(key(task)) for task in window}
+            pending = [task for task in window if results[task.id] is None]
+            pending.sort(key=lambda task: (runner.preloads(task.libraries), task.environment or ""))
+            meter.advance(len(window) - len(pending))
+            for task, (result, lasting) in zip(
+                pending, pool.map(partial(_attempt, step), pending), strict=True
+            ):
+                results[task.id] = result
+                if lasting:
+                    cache.put(key(task), result)
+                meter.advance()
+            for task in window:
+                fields = json.loads(results[task.id] or "")
+                if "reason" in fields:
+                    stage.drop(task, fields["reason"], fields["detail"])
+                else:
+                    stage.keep(done := Task.model_validate(fields))
+                    yield done
+
+
+def open_runner(stage: Stage, jobs: str) -> Runner:
+    """Refuses a kernel that cannot confine the code, and records the protection outside DVC's outputs."""
+    cpu_seconds = stage.params.limits.cpu_seconds
+    limits = Limits(cpu_seconds, wall_seconds=3 * cpu_seconds, memory_mb=stage.params.limits.memory_mb)
+    opted_out = stage.params.machine.allow_unconfined
+    runner = Runner(
+        stage.catalog, limits, allow_unconfined=opted_out or holds_only_sample(stage.workspace), jobs=jobs
+    )
+    protection = runner.protection()
+    if not protection.confined:
+        why = "as params.yaml allows" if opted_out else "since it is only the embedded sample"
+        warn(f"{stage.name} runs code unconfined, {why} ({protection.causes()})")
+    write_json(stage.workspace.sandbox_record, protection.as_json())
+    return runner
+
+
+def holds_only_sample(workspace: Workspace) -> bool:
+    """Decided by content, since any file could call itself the sample."""
+    ours = template().sources / "sample"
+
+    def is_ours(path: Path) -> bool:
+        twin = ours.parent / path.relative_to(workspace.sources)
+        if ours not in twin.parents or not twin.is_file() or twin.stat().st_size != path.stat().st_size:
+            return False
+        return twin.read_bytes() == path.read_bytes()
+
+    return all(is_ours(path) for path in workspace.sources.rglob("*") if path.is_file() or path.is_symlink())
+
+
+def _attempt(step: Step, runner: Runner, task: Task) -> tuple[str, bool]:
+    """The result as JSON, and whether it may be cached: one that met the wall clock may not."""
+    expiries = runner.wall_expiries
+    try:
+        with contained(task):
+            result = step(runner, task).model_dump()
+    except Rejected as rejected:
+        result = {"reason": rejected.reason, "detail": rejected.detail}
+    return json.dumps(result), runner.wall_expiries == expiries and result.get("reason") != "internal_error"

@@ -1,0 +1,15 @@
+"""Checks params.yaml, and hashes the code that each stage runs, so that DVC sees changes to it."""
+
+from pathlib import Path
+
+from snipbench.pipeline.fingerprint import write_fingerprints
+from snipbench.pipeline.params import Params
+from snipbench.pipeline.progress import plain_errors
+from snipbench.pipeline.workspace import Workspace
+from snipbench.records.files import read_yaml
+
+if __name__ == "__main__":
+    workspace = Workspace(Path())
+    with plain_errors():
+        read_yaml(workspace.params, Params)
+        write_fingerprints(workspace)

@@ -1,0 +1,40 @@
+"""Joins tasks, translations and reviewers' rulings into the benchmark."""
+
+from snipbench.errors import Rejected
+from snipbench.pipeline.stage import Stage, run_stage
+from snipbench.pipeline.workspace import STAGES
+from snipbench.records.base import Rejection
+from snipbench.records.decisions import read_decisions
+from snipbench.records.files import read_jsonl
+from snipbench.records.tasks import Task, TaskTranslations
+from snipbench.release.folder import write_release
+from snipbench.release.merge import merge_duplicates
+from snipbench.release.splits import choose_split
+from snipbench.review.rulings import is_accepted
+
+
+def main(stage: Stage) -> None:
+    workspace, params = stage.workspace, stage.params.release
+    decisions = read_decisions(workspace.annotation / "decisions")
+    translations = {row.id: row.translations for row in stage.read("translate", TaskTranslations)}
+    earlier = [workspace.interim(name) / "rejected.jsonl" for name in STAGES[:-1] if name != "translate"]
+    rejections = [rejection for path in earlier for rejection in read_jsonl(path, Rejection)]
+    tasks = []
+    for task in stage.read("validate", Task):
+        try:
+            split = choose_split(task, is_accepted(task, decisions.get(task.id, []), params))
+            tasks.append(
+                task.model_copy(update={"split": split, "translations": translations.get(task.id, {})})
+            )
+        except Rejected as rejected:
+            rejections.append(stage.drop(task, rejected.reason, rejected.detail))
+    released = merge_duplicates(tasks)
+    stage.merged = len(tasks) - len(released)
+    for task in released:
+        stage.keep(task)
+        stage.notes[str(task.split)] += 1
+    write_release(workspace, params.name, released, rejections)
+
+
+if __name__ == "__main__":
+    run_stage("release", main)

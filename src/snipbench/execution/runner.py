@@ -85,6 +85,7 @@ class Runner:
     ) -> Run:
         """Runs `module.function` on `job` in the task's environment, with `tools` beside it if given."""
         job = {
+            "module": module,
             "function": function,
             "imports": task.imports,
             "entry_point": task.entry_point,

@@ -38,7 +38,7 @@ def parse_argument(source: str) -> ast.expr:
 def sort_of(node: ast.expr) -> str:
     if isinstance(node, ast.Constant):
         return type(node.value).__name__
-    return ast.unparse(node.func) if isinstance(node, ast.Call) else type(node).__name__
+    return ast.unparse(node.func) + "()" if isinstance(node, ast.Call) else type(node).__name__
 
 
 def constants(node: ast.AST) -> Iterator[Any]:
@@ -229,7 +229,7 @@ class _Draw:
         """Whether each position has a meaning of its own."""
         if isinstance(node, ast.Set) or not node.elts:
             return False
-        mixed = len(set(map(sort_of, node.elts)) - {"NoneType"}) > 1
+        mixed = len(set(map(sort_of, node.elts)) - {"NoneType", "float()"}) > 1
         if "*" in place:
             same_length = len({len(peer.elts) for peer in peers}) == 1
             short = len(node.elts) == 2 and "call" not in place
@@ -277,7 +277,7 @@ class _Draw:
         return ast.Dict(list(drawn), [self.value(node.values, (*place, "*")) for _ in drawn])
 
     def _call(self, node: ast.Call, place: Place) -> ast.expr:
-        name = sort_of(node).rpartition(".")[2]
+        name = ast.unparse(node.func).rpartition(".")[2]
         if name in _MOMENTS and all(sort_of(argument) == "int" for argument in node.args):
             parts = [*draw_moment(self.dice).timetuple()][_MOMENTS[name]][: len(node.args)]
             return ast.Call(node.func, [*map(ast.Constant, parts), *node.args[len(parts) :]], node.keywords)

@@ -1,15 +1,16 @@
 # collect -> extract -> wrap -> annotate -+-> translate ----------+-> release
 #                                         +-> author -> validate -+
+# `exec` leaves no shell between DVC and a stage, so that the stage dies with a killed DVC.
 stages:
   # Hashes each stage's script and the package code that it uses, which DVC cannot see by itself.
   fingerprint:
-    cmd: python stages/fingerprint.py
+    cmd: exec python stages/fingerprint.py
     always_changed: true
     outs:
       - dataset/interim/fingerprint: {cache: false}
 
   collect:
-    cmd: python stages/collect.py
+    cmd: exec python stages/collect.py
     deps:
       - dataset/interim/fingerprint/collect
       - dataset/sources
@@ -21,7 +22,7 @@ stages:
       - dataset/metrics/collect.json: {cache: false}
 
   extract:
-    cmd: python stages/extract.py
+    cmd: exec python stages/extract.py
     deps:
       - dataset/interim/fingerprint/extract
       - dataset/interim/collect/kept.jsonl
@@ -32,7 +33,7 @@ stages:
       - dataset/metrics/extract.json: {cache: false}
 
   wrap:
-    cmd: python stages/wrap.py
+    cmd: exec python stages/wrap.py
     deps:
       - dataset/interim/fingerprint/wrap
       - dataset/interim/extract/kept.jsonl
@@ -44,7 +45,7 @@ stages:
       - dataset/metrics/wrap.json: {cache: false}
 
   annotate:
-    cmd: python stages/annotate.py
+    cmd: exec python stages/annotate.py
     deps:
       - dataset/interim/fingerprint/annotate
       - dataset/interim/wrap/kept.jsonl
@@ -56,7 +57,7 @@ stages:
       - dataset/metrics/annotate.json: {cache: false}
 
   translate:
-    cmd: python stages/translate.py
+    cmd: exec python stages/translate.py
     deps:
       - dataset/interim/fingerprint/translate
       - dataset/interim/annotate/kept.jsonl
@@ -68,12 +69,13 @@ stages:
       - dataset/metrics/translate.json: {cache: false}
 
   author:
-    cmd: python stages/author.py
+    cmd: exec python stages/author.py
     deps:
       - dataset/interim/fingerprint/author
       - dataset/interim/annotate/kept.jsonl
       - annotation/libraries
       - annotation/environments
+      - annotation/search-tools.lock
     params: [author, limits]
     outs:
       - dataset/interim/author
@@ -81,7 +83,7 @@ stages:
       - dataset/metrics/author.json: {cache: false}
 
   validate:
-    cmd: python stages/validate.py
+    cmd: exec python stages/validate.py
     deps:
       - dataset/interim/fingerprint/validate
       - dataset/interim/author/kept.jsonl
@@ -94,7 +96,7 @@ stages:
       - dataset/metrics/validate.json: {cache: false}
 
   release:
-    cmd: python stages/release.py
+    cmd: exec python stages/release.py
     deps:
       - dataset/interim/fingerprint/release
       - dataset/interim/collect/rejected.jsonl

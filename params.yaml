@@ -26,6 +26,8 @@ author:
   max_cases: 20
   draws: 48                  # inputs drawn from the examples' pattern, of which the best are kept
   max_mutants: 40
+  hypothesis_examples: 40    # tried per task while mutants survive; 0 turns Hypothesis off
+  pynguin_iterations: 10     # per task while mutants or branches remain; 0 turns Pynguin off
 
 validate:
   repeats: 2                 # further runs of each test, under other hash seeds, time zones and orders

@@ -6,6 +6,7 @@ from snipbench.authoring.mutants import mutants_of
 from snipbench.authoring.placement import place
 from snipbench.authoring.reading import Reading
 from snipbench.authoring.rules import choose_rule
+from snipbench.authoring.searches import Searches
 from snipbench.authoring.seeds import draw_inputs, find_seeds, is_usable
 from snipbench.authoring.suite import Suite
 from snipbench.authoring.trials import Trials
@@ -15,17 +16,18 @@ from snipbench.pipeline.params import AuthorParams
 from snipbench.records.tasks import Strength, Task
 
 
-def author(runner: Runner, task: Task, params: AuthorParams) -> Task:
+def author(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -> Task:
+    """`tools` holds the pins of Hypothesis and Pynguin."""
     task = place(runner, task)
     try:
-        return _with_cases(runner, task, params)
+        return _with_cases(runner, task, params, tools)
     except Rejected as rejected:
         if not task.original_tests:
             raise
         return task.model_copy(update={"strength": Strength(weakness=rejected.reason)})
 
 
-def _with_cases(runner: Runner, task: Task, params: AuthorParams) -> Task:
+def _with_cases(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -> Task:
     check_testable(Reading(task))
     task, seeds = find_seeds(runner, Reading(task))
     reading, trials = Reading(task), Trials(runner, task)
@@ -42,4 +44,9 @@ def _with_cases(runner: Runner, task: Task, params: AuthorParams) -> Task:
     suite.start_with(referee.admit(inputs, seen))
     if not suite.cases():
         raise Rejected("no_fair_input", "right answers could differ on every input that was found")
+    searches = Searches(referee, seeds, tools, params.seed)
+    if suite.survivors and params.hypothesis_examples and (seeds[0].args or len(inputs) > 1):
+        suite.offer(referee.admit(searches.hypothesis(suite.survivors, params.hypothesis_examples)))
+    if suite.has_gaps and params.pynguin_iterations:
+        suite.offer(referee.admit(searches.pynguin(params.pynguin_iterations)))
     return task.model_copy(update={"cases": suite.cases(), "disagreements": referee.disagreements})

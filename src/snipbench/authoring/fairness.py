@@ -23,7 +23,7 @@ class Referee:
             other_order(reading, holds_sets(seeds)),
             None if reading.says("first") else other_ties(reading),
         ]
-        self._twins = [twin for twin in twins if twin]
+        self.twins = [twin for twin in twins if twin]
         self._alternatives: list[str] | None = None
         self._seeds = seeds
 
@@ -33,7 +33,7 @@ class Referee:
         cases = [
             case for each, result in zip(inputs, seen, strict=True) if (case := self._case(each, result))
         ]
-        twins = self.trials.observe(self._twins, cases)
+        twins = self.trials.observe(self.twins, cases)
 
         def is_settled(position: int, case: Case) -> bool:
             # A twin that cannot run says nothing.

@@ -46,6 +46,8 @@ class AuthorParams(Section):
     max_cases: Count
     draws: Annotated[int, Field(ge=0)]
     max_mutants: Count
+    hypothesis_examples: Annotated[int, Field(ge=0)]
+    pynguin_iterations: Annotated[int, Field(ge=0)]
 
 
 class ValidateParams(Section):

@@ -3,10 +3,17 @@ PYTHON ?= $(shell for name in python3.11 python3 python; do \
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: build test lint lock
+.PHONY: build corpus test lint lock
 
 build: $(INSTALLED)
 	$(BIN)/snipbench build
+
+# A workspace that is already there is built again from its own copy of the sources.
+corpus: $(INSTALLED)
+	@test -n "$(SOURCES)" -a -n "$(DIR)" || { echo 'Run it as: make corpus SOURCES="odex conala path/Posts.xml" DIR=../corpus'; exit 1; }
+	@if test -f "$(DIR)/dvc.yaml"; then echo "$(DIR) is a workspace already: SOURCES is not copied again."; \
+	else $(BIN)/snipbench init "$(DIR)" $(SOURCES); fi
+	cd "$(DIR)" && "$(CURDIR)/$(BIN)/snipbench" build
 
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile

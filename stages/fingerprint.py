@@ -1,4 +1,4 @@
-"""Checks params.yaml, and hashes the code that each stage runs, so that DVC sees changes to it."""
+"""Checks params.yaml and the sources, and hashes each stage's code, so that DVC sees changes to it."""
 
 from pathlib import Path
 
@@ -7,9 +7,10 @@ from snipbench.pipeline.params import Params
 from snipbench.pipeline.progress import plain_errors
 from snipbench.pipeline.workspace import Workspace
 from snipbench.records.files import read_yaml
+from snipbench.sources.source import find_files
 
 if __name__ == "__main__":
     workspace = Workspace(Path())
     with plain_errors():
         read_yaml(workspace.params, Params)
-        write_fingerprints(workspace)
+        write_fingerprints(workspace, find_files(workspace.sources))

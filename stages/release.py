@@ -10,7 +10,7 @@ from snipbench.records.tasks import Task, TaskTranslations
 from snipbench.release.folder import write_release
 from snipbench.release.merge import merge_duplicates
 from snipbench.release.splits import choose_split
-from snipbench.review.rulings import is_accepted
+from snipbench.review.rulings import count_outdated, is_accepted
 
 
 def main(stage: Stage) -> None:
@@ -21,8 +21,10 @@ def main(stage: Stage) -> None:
     rejections = [rejection for path in earlier for rejection in read_jsonl(path, Rejection)]
     tasks = []
     for task in stage.read("validate", Task):
+        decided = decisions.get(task.id, [])
+        stage.notes["outdated_rulings"] += count_outdated(task, decided)
         try:
-            split = choose_split(task, is_accepted(task, decisions.get(task.id, []), params))
+            split = choose_split(task, is_accepted(task, decided, params))
             tasks.append(
                 task.model_copy(update={"split": split, "translations": translations.get(task.id, {})})
             )

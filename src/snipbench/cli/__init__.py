@@ -1,5 +1,6 @@
 """The command line. Commands import their work late, so that `--help` is quick."""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,8 @@ app = typer.Typer(
     help="Turns StackOverflow posts into an execution-based benchmark, and scores models on it.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 
@@ -21,15 +24,18 @@ class SuiteChoice(StrEnum):
 
 @app.command()
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The workspace: a new folder, or one that holds none yet.")
+    ],
     sources: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SOURCE]...", help="Files, folders, or odex, conala, mconala. None: the sample."
+            metavar="SOURCE",
+            help="Files, folders, or the downloads odex, conala and mconala. With none, the embedded sample.",
         ),
     ] = None,
 ) -> None:
-    """Make a workspace."""
+    """Make a workspace, with a copy of the sources."""
     from snipbench.cli.init import make_workspace
 
     make_workspace(folder, sources or [])
@@ -45,13 +51,25 @@ def build() -> None:
 
 @app.command()
 def score(
-    release: Annotated[Path, typer.Argument(help="A release folder.")],
-    samples: Annotated[Path, typer.Argument(help="JSONL with task_id and completion.")],
-    out: Annotated[Path, typer.Option(help="The folder for results.jsonl, summary.json and report.html.")],
-    suite: Annotated[SuiteChoice, typer.Option(help="original runs only imported tests.")] = SuiteChoice.full,
-    workers: Annotated[int, typer.Option(min=0, help="0 is one per core.")] = 0,
+    release: Annotated[Path, typer.Argument(metavar="RELEASE", help="A release folder.")],
+    samples: Annotated[
+        Path,
+        typer.Argument(metavar="SAMPLES", help="A JSONL file with a task_id and a completion on each line."),
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for results.jsonl, summary.json and report.html.")
+    ],
+    suite: Annotated[
+        SuiteChoice, typer.Option(help="All tests, or only those imported with a task.")
+    ] = SuiteChoice.full,
+    workers: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Sandboxes at work at once; 0 is one per core.")
+    ] = 0,
     k: Annotated[
-        list[int] | None, typer.Option("--k", "-k", min=1, help="For pass@k; repeat it. Default: 1, 10, 100.")
+        list[int] | None,
+        typer.Option(
+            "--k", "-k", metavar="K", min=1, help="The k of pass@k; repeat for several. Default: 1, 10, 100."
+        ),
     ] = None,
     allow_unconfined: Annotated[
         bool, typer.Option("--allow-unconfined", help="Run samples even where they cannot be confined.")
@@ -88,5 +106,7 @@ def sandbox() -> None:
 def main() -> None:
     from snipbench.pipeline.progress import plain_errors
 
+    # A file's name need not be valid in the terminal's encoding.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     with plain_errors():
         app()

@@ -11,7 +11,10 @@ from snipbench.errors import SnipbenchError
 from snipbench.pipeline.params import Params
 from snipbench.pipeline.progress import console
 from snipbench.pipeline.workspace import STAGES, Workspace
-from snipbench.records.files import read_yaml, unreadable
+from snipbench.records.files import read_yaml
+
+_INTERRUPTED = ("exited with 130", "exited with -2")
+"""DVC ignores Ctrl-C while a stage runs, and gives the stage's exit code only in its message."""
 
 
 class _StageNames(logging.Handler):
@@ -34,22 +37,8 @@ def build_release(start: Path) -> None:
         workspace = Workspace(Path())
         # Before DVC reads them, since its messages do not give the place.
         read_yaml(workspace.params, Params)
-        _check_readable(workspace.sources)
         _reproduce()
         print_build(workspace, Path(os.path.relpath(workspace.release, start)))
-
-
-def _check_readable(path: Path) -> None:
-    try:
-        if not path.is_dir():
-            os.close(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
-            return
-        children = sorted(path.iterdir())
-    except OSError as error:
-        raise unreadable(path, error) from None
-    for child in children:
-        if not child.name.startswith("."):
-            _check_readable(child)
 
 
 def _reproduce() -> None:
@@ -69,6 +58,9 @@ def _reproduce() -> None:
     except DvcException as error:
         cause = error.__cause__ or error
         if isinstance(cause, StageCmdFailedError):
+            if str(cause).endswith(_INTERRUPTED):
+                console.print("Interrupted. Build again to go on from here.")
+                raise KeyboardInterrupt from None
             raise SnipbenchError(
                 "the build stopped there. The last good release, if any, is untouched."
             ) from None

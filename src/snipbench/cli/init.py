@@ -1,8 +1,10 @@
 """`snipbench init`: copies the template and the sources into a new workspace."""
 
+import itertools
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 from snipbench.cli.tables import console
@@ -17,12 +19,13 @@ _GITIGNORE = "__pycache__/\n/.snipbench/\n/dataset/interim/\n/dataset/release/\n
 
 def make_workspace(folder: Path, sources: list[str]) -> None:
     if folder.exists() and not folder.is_dir():
-        raise InputError(folder, "is a file", fix="Give a new or empty folder.")
-    names = {*_TEMPLATE, "dataset", ".dvc", ".gitignore"}
+        raise InputError(folder, "is a file", fix="Give another folder.")
+    names = {*_TEMPLATE, "dataset", ".dvc"}
     if taken := sorted(name for name in names if os.path.lexists(folder / name)):
-        raise InputError(folder, f"already holds {', '.join(taken)}", fix="Give a new or empty folder.")
+        raise InputError(folder, f"already holds {', '.join(taken)}", fix="Give another folder.")
     for source in sources:
         _check_source(source, folder)
+    next_step = _next_step(folder)
     folder = Path(os.path.abspath(folder))
     if folder.exists():
         # The folder itself must stay: it may be someone's working directory.
@@ -36,8 +39,17 @@ def make_workspace(folder: Path, sources: list[str]) -> None:
         with atomic_folder(folder) as staging:
             _fill(Workspace(staging), sources)
     _set_up_dvc(folder)
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+        ignored.write(("\n" if ignored.tell() else "") + _GITIGNORE)
     console.print(f"Made a workspace from {', '.join(sources) or 'the embedded sample'}. Next:")
-    console.print(f"  cd {shlex.quote(os.path.relpath(folder))} && snipbench build")
+    console.print(f"  {next_step}")
+
+
+def _next_step(folder: Path) -> str:
+    """With the folder as the user typed it, and a command that works if no environment is activated."""
+    command = "snipbench" if shutil.which("snipbench") else shlex.quote(os.path.abspath(sys.argv[0]))
+    here = folder.resolve() == Path.cwd()
+    return ("" if here else f"cd {shlex.quote(str(folder))} && ") + f"{command} build"
 
 
 def _check_source(source: str, folder: Path) -> None:
@@ -54,7 +66,6 @@ def _fill(workspace: Workspace, sources: list[str]) -> None:
     origin = template()
     for name in _TEMPLATE:
         _copy(origin.root / name, workspace.root / name)
-    write_text(workspace.root / ".gitignore", _GITIGNORE)
     if not sources:
         _copy(origin.sources / "sample", workspace.sources / "sample")
         return
@@ -74,11 +85,13 @@ def _fill(workspace: Workspace, sources: list[str]) -> None:
 
 def _free_name(folder: Path, source: Path) -> Path:
     """Every dump is called Posts.xml, so a second one goes under its own folder's name."""
-    target, number = folder / source.name, 0
-    while target.exists():
-        number += 1
-        target = folder / (source.parent.name + (f"-{number}" if number > 1 else "")) / source.name
-    return target
+    # collect passes over hidden names.
+    name, parent = source.name.lstrip("."), source.parent.name.lstrip(".") or "source"
+    # An archive's folder, such as ru.stackoverflow.com, tells the site.
+    plain = [] if parent.endswith((".com", ".net")) else [folder / name]
+    numbered = (folder / str(number) / parent / name for number in itertools.count(2))
+    candidates = itertools.chain(plain, [folder / parent / name], numbered)
+    return next(path for path in candidates if not path.exists() and not path.parent.is_file())
 
 
 def _copy(source: Path, target: Path) -> None:

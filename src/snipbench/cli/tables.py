@@ -40,6 +40,10 @@ def print_build(workspace: Workspace, shown_as: Path) -> None:
     console.print(f"Every dropped row is in {shown_as / 'rejected.jsonl'}, with its reason.")
     if missing := counts["translate"].notes.get("missing"):
         console.print(f"{missing} translations are missing from annotation/translations.")
+    if outdated := counts["release"].notes.get("outdated_rulings"):
+        console.print(f"{outdated} accepts or rejects no longer count, since their tasks have changed.")
+    if orphans := counts["annotate"].notes.get("decided_tasks_not_found"):
+        console.print(f"{orphans} task ids in annotation/decisions match no task that reached annotate.")
     if workspace.sandbox_record.is_file():
         print_protection(json.loads(read_text(workspace.sandbox_record)))
 

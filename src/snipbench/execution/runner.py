@@ -3,12 +3,14 @@
 import signal
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from snipbench.errors import MachineError
-from snipbench.execution.environments import build_environment, find_interpreter
+from snipbench.errors import InputError, MachineError
+from snipbench.execution.environments import build_environment, cache_folder, find_interpreter
 from snipbench.execution.limits import Limits
 from snipbench.execution.sandbox import Protection, Run, Sandbox, Setup
+from snipbench.execution.worker.confinement import SYSTEM_PATHS
 from snipbench.records.libraries import Catalog, Environment
 from snipbench.records.tasks import Task
 
@@ -59,8 +61,18 @@ class Runner:
             self._servers.popitem()[1].close()
 
     def protection(self) -> Protection:
-        python = next(iter(self.catalog.environments.values())).python
-        return probe_protection(find_interpreter(python), allow_unconfined=self.allow_unconfined)
+        return probe_protection(self._interpreter(), allow_unconfined=self.allow_unconfined)
+
+    def check_out_of_reach(self, path: Path) -> None:
+        """Refuses a path that code in the sandbox could read, since it holds the expected values."""
+        prefix = Path(self._interpreter()).parents[1]
+        for readable in *SYSTEM_PATHS, prefix / "lib", prefix / "lib64", cache_folder() / "environments":
+            if path.resolve().is_relative_to(Path(readable).resolve()):
+                cause = f"lies under {readable}, which code in the sandbox can read"
+                raise InputError(path, cause, fix="Move it elsewhere, such as into your home folder.")
+
+    def _interpreter(self) -> str:
+        return find_interpreter(next(iter(self.catalog.environments.values())).python)
 
     def widen(self, task: Task, missing: Iterable[str]) -> Task | None:
         """The task in the first environment that also has the modules that a run missed, if one does."""

@@ -7,21 +7,36 @@ instead, so an upgrade or an edit reruns just the stages that use the changed co
 import ast
 import hashlib
 import platform
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 import snipbench
 from snipbench.pipeline.workspace import STAGES, Workspace
 from snipbench.records.base import digest
-from snipbench.records.files import write_text
+from snipbench.records.files import unreadable, write_text
 from snipbench.records.syntax import parse
 
 _PACKAGE = Path(snipbench.__file__).parent
 
 
-def write_fingerprints(workspace: Workspace) -> None:
+def write_fingerprints(workspace: Workspace, sources: Iterable[Path]) -> None:
+    lines = {stage: [fingerprint(workspace.script(stage))] for stage in STAGES}
+    lines["collect"] += _linked_files(workspace, sources)
     for stage in STAGES:
-        write_text(workspace.interim("fingerprint") / stage, fingerprint(workspace.script(stage)) + "\n")
+        write_text(workspace.interim("fingerprint") / stage, "\n".join(lines[stage]) + "\n")
+
+
+def _linked_files(workspace: Workspace, sources: Iterable[Path]) -> Iterator[str]:
+    """DVC does not look into linked folders. Also checks each file, since DVC's error would not help."""
+    for path in sources:
+        name = path.relative_to(workspace.sources)
+        try:
+            path.open("rb").close()
+        except OSError as error:
+            raise unreadable(path, error) from None
+        if path.parent.resolve() != workspace.sources.resolve() / name.parent:
+            yield f"{name} {path.stat().st_size} {path.stat().st_mtime_ns}"
 
 
 def fingerprint(script: Path) -> str:

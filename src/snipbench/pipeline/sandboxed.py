@@ -13,10 +13,12 @@ from snipbench.execution.runner import Runner
 from snipbench.pipeline.cache import Cache
 from snipbench.pipeline.fingerprint import fingerprint
 from snipbench.pipeline.pool import Pool, batches
-from snipbench.pipeline.progress import Meter, warn
+from snipbench.pipeline.progress import Meter
+from snipbench.pipeline.protection import warn_of_gaps
 from snipbench.pipeline.stage import Stage, contained
 from snipbench.pipeline.workspace import Workspace, template
 from snipbench.records.base import digest
+from snipbench.records.decisions import Ruling, read_decisions
 from snipbench.records.files import write_json
 from snipbench.records.tasks import Task
 
@@ -75,10 +77,10 @@ def open_runner(stage: Stage, jobs: str) -> Runner:
     runner = Runner(
         stage.catalog, limits, allow_unconfined=opted_out or holds_only_sample(stage.workspace), jobs=jobs
     )
+    if not opted_out:
+        runner.check_out_of_reach(stage.workspace.root.resolve())
     protection = runner.protection()
-    if not protection.confined:
-        why = "as params.yaml allows" if opted_out else "since it is only the embedded sample"
-        warn(f"{stage.name} runs code unconfined, {why} ({protection.causes()})")
+    warn_of_gaps(protection, "as params.yaml allows" if opted_out else "since it is only the embedded sample")
     write_json(stage.workspace.sandbox_record, protection.as_json())
     return runner
 
@@ -91,8 +93,14 @@ def holds_only_sample(workspace: Workspace) -> bool:
         twin = ours.parent / path.relative_to(workspace.sources)
         if ours not in twin.parents or not twin.is_file() or twin.stat().st_size != path.stat().st_size:
             return False
-        return twin.read_bytes() == path.read_bytes()
+        # In a checkout, the twin is the file itself.
+        marked = path.name == "README.md" or b'<posts Invented="true"' in path.read_bytes()[:1000]
+        return marked and twin.read_bytes() == path.read_bytes()
 
+    # Edits and added cases are other people's code.
+    for decisions in read_decisions(workspace.annotation / "decisions").values():
+        if not all(isinstance(decision, Ruling) for decision in decisions):
+            return False
     return all(is_ours(path) for path in workspace.sources.rglob("*") if path.is_file() or path.is_symlink())
 
 

@@ -165,15 +165,22 @@ def read_json(path: Path, model: type[Model]) -> Model:
         raise InputError(path, describe(error)) from None
 
 
+def _main_fault(error: ValidationError) -> Any:
+    """A misspelt key is both unknown and missing, and the unknown one is what the user wrote."""
+    return min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+
+
 def describe(error: ValidationError) -> str:
     """The first fault in a record, in one line."""
-    fault = error.errors()[0]
+    fault = _main_fault(error)
     key = ".".join(map(str, fault["loc"]))
     if fault["type"] == "missing":
         return f"`{key}` is missing"
     if fault["type"] == "extra_forbidden":
         return f"`{key}` is not a known key"
     expected = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if fault["type"] == "model_type":
+        expected = "it should hold keys with values"
     return f"{f'`{key}`' if key else 'the content'} is {repr(fault['input'])[:60]}, but {expected}"
 
 
@@ -190,11 +197,12 @@ def read_yaml(path: Path, model: type[Model]) -> Model:
     try:
         return model.model_validate({} if data is None else data)
     except ValidationError as error:
-        keys = error.errors()[0]["loc"]
+        fault = _main_fault(error)
+        keys = fault["loc"]
         fix = {
             "extra_forbidden": _suggest_key(model, keys),
             "missing": "Add it.",
-        }.get(error.errors()[0]["type"], "Change the value.")
+        }.get(fault["type"], "Change the value.")
         raise InputError(path, describe(error), place=f"line {_line_of(text, keys)}", fix=fix) from None
 
 
@@ -209,11 +217,15 @@ def _line_of(text: str, keys: tuple[int | str, ...]) -> int:
     return line + 1
 
 
+def _fields(model: Any) -> dict[str, Any]:
+    return {field.alias or name: field for name, field in getattr(model, "model_fields", {}).items()}
+
+
 def _suggest_key(model: Any, keys: tuple[int | str, ...]) -> str:
     for key in keys[:-1]:
-        field = getattr(model, "model_fields", {}).get(key)
+        field = _fields(model).get(str(key))
         model = field.annotation if field else None
-    known = [field.alias or name for name, field in getattr(model, "model_fields", {}).items()]
+    known = list(_fields(model))
     if close := difflib.get_close_matches(str(keys[-1]) if keys else "", known, n=1):
         return f"Did you mean `{close[0]}`?"
     return f"Remove it, or use one of: {', '.join(known)}." if known else "Remove it."

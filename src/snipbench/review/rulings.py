@@ -19,3 +19,9 @@ def is_accepted(task: Task, decisions: list[Decision], params: ReleaseParams) ->
         if ruling.action == "reject":
             raise Rejected("rejected_in_review", f"{ruling.reviewer}: {ruling.note}".removesuffix(": "))
     return len(standing) >= params.accepts_needed
+
+
+def count_outdated(task: Task, decisions: list[Decision]) -> int:
+    """How many reviewers last ruled on another version of the task."""
+    last = {decision.reviewer: decision for decision in decisions if isinstance(decision, Ruling)}
+    return sum(ruling.content != content_hash(task) for ruling in last.values())

@@ -17,6 +17,9 @@ class Sample(NamedTuple):
 
 
 def read_samples(path: Path, known: Container[str]) -> Iterator[Sample]:
+    if path.exists() and not path.is_file():
+        # A pipe would be empty on the second reading.
+        raise InputError(path, "is not a plain file", fix="Save the samples in a JSONL file, and give that.")
     for line, row in read_json_lines(path):
         place = f"line {line}"
         if not isinstance(row, dict):
@@ -27,6 +30,6 @@ def read_samples(path: Path, known: Container[str]) -> Iterator[Sample]:
                     path, f"`{key}` is {'not text' if key in row else 'missing'}", place=place, fix=_SHAPE
                 )
         if row["task_id"] not in known:
-            cause = f"the release has no task `{row['task_id'][:80]}`"
+            cause = f"the release has no task {row['task_id'][:80]!r}"
             raise InputError(path, cause, place=place, fix="Use the `id` of a row in its tasks.jsonl.")
         yield Sample(line, row["task_id"], row["completion"])

@@ -13,7 +13,8 @@ from snipbench.execution.limits import Limits
 from snipbench.execution.runner import Runner
 from snipbench.execution.verdicts import Outcome, Suite
 from snipbench.pipeline.pool import Pool, batches
-from snipbench.pipeline.progress import Meter, track, warn
+from snipbench.pipeline.progress import Meter, track
+from snipbench.pipeline.protection import warn_of_gaps
 from snipbench.records.files import atomic_writer, to_line, write_json, write_text
 from snipbench.records.releases import changed_files, read_release
 from snipbench.records.tasks import Task
@@ -43,11 +44,14 @@ def score(
     sampled = Counter(sample.task_id for sample in read_samples(samples, tasks))
     if not sampled:
         raise InputError(samples, "holds no samples", fix="Write one JSON object per line.")
+    if suite == "original" and not any(tasks[name].original_tests for name in sampled):
+        raise InputError(samples, "none of its tasks has original tests", fix="Use --suite full.")
     _check_out(out, samples)
     runner = Runner(release.catalog, _LIMITS, allow_unconfined=allow_unconfined)
+    for secret in () if allow_unconfined else (release_folder, out):
+        runner.check_out_of_reach(secret)
     protection = runner.protection()
-    if not protection.confined:
-        warn(f"samples run unconfined, as --allow-unconfined asks ({protection.causes()})")
+    gaps = warn_of_gaps(protection, "as --allow-unconfined asks")
 
     verdicts: dict[str, Counter[str]] = defaultdict(Counter)
     failures: list[dict[str, Any]] = []
@@ -69,16 +73,19 @@ def score(
         },
         "sandbox": protection.as_json(),
     }
+    summary["notes"] += [f"Sandbox: {gap}." for gap in gaps]
     if changed := changed_files(release_folder, release.manifest):
         summary["notes"].append(f"These files differ from the release's manifest: {', '.join(changed)}.")
     write_json(out / "summary.json", summary)
+    _write_report(out / "report.html", summary, failures)
+    return summary
+
+
+def _write_report(path: Path, summary: dict[str, Any], failures: list[dict[str, Any]]) -> None:
     pages = Environment(
         loader=PackageLoader("snipbench.scoring", ""), autoescape=True, undefined=StrictUndefined
     )
-    write_text(
-        out / "report.html", pages.get_template("report.html.jinja").render(summary, failures=failures)
-    )
-    return summary
+    write_text(path, pages.get_template("report.html.jinja").render(summary, failures=failures))
 
 
 class _Grader:

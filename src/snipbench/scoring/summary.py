@@ -43,13 +43,14 @@ def summarise(tasks: dict[str, Task], verdicts: dict[str, Counter[str]], ks: Ite
         by[name] = {value: scores(groups[value]) for value in sorted(groups)}
     total = sum(verdicts.values(), Counter[str]())
     unsampled = [name for name in tasks if name not in verdicts]
-    notes = [
-        f"pass@{k} is left out: it needs {k} samples for every task." for k in sorted(set(ks)) if k > fewest
-    ]
+    notes = []
+    if left_out := [f"pass@{k}" for k in sorted(set(ks)) if k > fewest]:
+        notes.append(f"No {' or '.join(left_out)}: it needs k samples of each task, and one has {fewest}.")
     if unsampled:
         notes.append(f"{len(unsampled)} of {len(tasks)} tasks have no sample, and count in no score.")
     if total["environment_error"]:
-        notes.append(f"{total['environment_error']} samples could not be judged here, and count in no score.")
+        count = total["environment_error"]
+        notes.append(f"{count} samples could not be judged, and count in no score. results.jsonl says why.")
     return {
         "headline": scores([task for task in scored if task.split == "curated"]),
         "all": scores(scored),

@@ -4,17 +4,20 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field, TypeAdapter
+from pydantic import AwareDatetime, Field, StringConstraints, TypeAdapter
 
 from snipbench.records.base import Record, digest
 from snipbench.records.files import read_jsonl
 from snipbench.records.tasks import Input, Task
 
+# A stray space would make one reviewer count as two.
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
 
 class _Decision(Record):
     format: Literal[1]
-    task: str
-    reviewer: str
+    task: _Name
+    reviewer: _Name
     by: Literal["person", "model"]
     time: AwareDatetime
     note: str = ""

@@ -137,7 +137,8 @@ def parse_json(text: str, path: Path, line: int | None = None) -> Any:
     except json.JSONDecodeError as error:
         place = f"line {line or error.lineno}, column {error.colno}"
         cause = f"not valid JSON ({error.msg.removesuffix(' at')})"
-        raise InputError(path, cause, place=place, fix="Mend it, or replace a file cut short.") from None
+        fix = "Mend it, or replace a file cut short." + (" Write one JSON object per line." if line else "")
+        raise InputError(path, cause, place=place, fix=fix) from None
     except (RecursionError, ValueError):
         cause = "the JSON is nested too deeply or holds too long a number"
         raise InputError(path, cause, place=f"line {line or 1}", fix="Remove that value.") from None

@@ -7,7 +7,7 @@ from snipbench.authoring.placement import place
 from snipbench.authoring.reading import Reading
 from snipbench.authoring.rules import choose_rule
 from snipbench.authoring.searches import Searches
-from snipbench.authoring.seeds import draw_inputs, find_seeds, is_usable
+from snipbench.authoring.seeds import distinct, draw_inputs, find_seeds, is_usable
 from snipbench.authoring.suite import Suite
 from snipbench.authoring.trials import Trials
 from snipbench.errors import Rejected
@@ -32,11 +32,11 @@ def _with_cases(runner: Runner, task: Task, params: AuthorParams, tools: list[st
     task, seeds = find_seeds(runner, Reading(task))
     reading, trials = Reading(task), Trials(runner, task)
 
-    inputs = seeds + draw_inputs(reading, seeds, params.draws, params.seed)
+    inputs = distinct(seeds) + draw_inputs(reading, seeds, params.draws, params.seed)
     seen = trials.observe([task.program()], inputs)[0]
     working = [position for position, result in enumerate(seen) if is_usable(result)]
     if not working:
-        raise Rejected("unstable", "the reference failed on an input that it had just run on")
+        raise Rejected("no_valid_input", "no input that it runs on is small enough to record")
     rule = choose_rule(trials, reading, [inputs[n] for n in working], [seen[n] for n in working])
 
     referee = Referee(trials, reading, rule, seeds)

@@ -7,7 +7,7 @@ from snipbench.authoring.reading import Reading
 from snipbench.authoring.rules import holds_sets
 from snipbench.authoring.seeds import is_usable
 from snipbench.authoring.trials import Seen, Trials
-from snipbench.authoring.twins import other_order, other_ties
+from snipbench.authoring.twins import twins_of
 from snipbench.execution.verdicts import agrees, error_text
 from snipbench.records.syntax import find_function, parameters, parse
 from snipbench.records.tasks import Case, Disagreement, Function, Input, Observation, Rule
@@ -19,11 +19,7 @@ class Referee:
     def __init__(self, trials: Trials, reading: Reading, rule: Rule, seeds: list[Input]):
         self.trials, self.reading, self.rule = trials, reading, rule
         self.disagreements: list[Disagreement] = []
-        twins = [
-            other_order(reading, holds_sets(seeds)),
-            None if reading.says("first") else other_ties(reading),
-        ]
-        self.twins = [twin for twin in twins if twin]
+        self.twins = twins_of(reading, holds_sets(seeds))
         self._alternatives: list[str] | None = None
         self._seeds = seeds
 
@@ -33,13 +29,19 @@ class Referee:
         cases = [
             case for each, result in zip(inputs, seen, strict=True) if (case := self._case(each, result))
         ]
-        twins = self.trials.observe(self.twins, cases)
-
-        def is_settled(position: int, case: Case) -> bool:
-            # A twin that cannot run says nothing.
-            return all(row[position].get("raised") or agrees(case, row[position]) for row in twins)
-
-        settled = [case for n, case in enumerate(cases) if case.source == "reviewer" or is_settled(n, case)]
+        votes = [list(map(agrees, cases, row)) for row in self.trials.observe(self.twins, cases)]
+        if self._alternatives is None:
+            # A twin that never agrees is broken. One that fails an original test's input is ruled out by it.
+            tested = [
+                n
+                for n, case in enumerate(cases)
+                if case.source == "example" and self.reading.task.original_tests
+            ]
+            sound = [n for n, row in enumerate(votes) if any(row) and all(row[at] for at in tested)]
+            self.twins, votes = [self.twins[n] for n in sound], [votes[n] for n in sound]
+        settled = [
+            case for n, case in enumerate(cases) if case.source == "reviewer" or all(row[n] for row in votes)
+        ]
         return self._by_consensus(settled)
 
     def _case(self, given: Input, seen: Seen) -> Case | None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from snipbench.authoring.domains import domain_of
 from snipbench.authoring.reading import Reading, called_name
 from snipbench.records.syntax import parse
 
@@ -166,9 +167,9 @@ def _other_constants(value: object, reading: Reading) -> list[Any]:
         return []
     if value in reading.patterns:
         return [re.sub(slip, instead, value, count=1) for slip, instead in _PATTERN_SLIPS] + ["(?i)" + value]
-    if value in reading.domain.date_formats:
+    if value in domain_of(reading).date_formats:
         return [value.replace(*slip) for slip in (("%m", "%M"), ("%H", "%I"), ("%Y", "%y"), ("%d", "%m"))]
-    if value in _OPTIONS and value not in reading.domain.texts:
+    if value in _OPTIONS and value not in domain_of(reading).texts:
         return [_OPTIONS[value]]
     return [value[:-1] if value else " ", value.swapcase()]
 

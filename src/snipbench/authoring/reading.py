@@ -4,9 +4,7 @@ import ast
 import re
 from functools import cached_property
 
-from snipbench.authoring.variety.domain import Domain
 from snipbench.authoring.variety.patterns import parse_pattern
-from snipbench.authoring.variety.texts import is_template
 from snipbench.authoring.wording import mentions
 from snipbench.records.syntax import find_function, parameters, parse
 from snipbench.records.tasks import Task
@@ -17,7 +15,6 @@ _SEEKING = set(
     """split rsplit partition rpartition replace strip lstrip rstrip startswith endswith find rfind index
     rindex count remove contains isin removeprefix removesuffix discard translate maketrans""".split()
 )
-_RANKING = {"argsort", "rank", "nlargest", "nsmallest", "argpartition", "lexsort", "rankdata", "value_counts"}
 
 
 def called_name(call: ast.Call) -> str:
@@ -132,43 +129,3 @@ class Reading:
                 found += [value for argument in arguments for value in literals(self._assigned(argument))]
         plain = [pattern for pattern in self.patterns if re.escape(pattern) == pattern]
         return [value for value in dict.fromkeys(found) if value not in self.patterns] + list(plain)
-
-    @cached_property
-    def domain(self) -> Domain:
-        texts = [
-            value for value in self.sought if isinstance(value, str) and value and not is_template(value)
-        ]
-        if "split" in self.called:
-            # A doubled or leading separator makes empty parts, which intents leave open.
-            texts = [text for text in texts if text != " "]
-        numbers = [
-            value for value in self.sought if isinstance(value, int | float) and not isinstance(value, bool)
-        ]
-        numbers = [number for number in numbers if abs(number) < 1e15]
-        indexes = [node.slice for node in self.nodes if isinstance(node, ast.Subscript)]
-        unpacks = any(isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store) for node in self.nodes)
-        letter_classes = any(re.search(r"\\[wWb]|[aA]-[zZ]", pattern) for pattern in self.patterns)
-        ascii_only = any("ascii" in name or name.startswith("string.") for name in self.names)
-        compares_zero = 0 in numbers and not any(isinstance(node, ast.Mod | ast.While) for node in self.nodes)
-        return Domain(
-            texts=texts,
-            keys=[text for text in self.strings if text and text not in texts and text not in self.patterns],
-            numbers=numbers,
-            patterns=self.patterns,
-            date_formats=[text for text in self.strings if re.search("%[YymdHb]", text)],
-            negatives=not self.says("unsigned") or self.says("signed"),
-            signed=self.says("signed") or compares_zero or "abs" in self.called,
-            digits=self.says("digits"),
-            distinct=bool(self.called & _RANKING)
-            or (self.says("no_repeats") and not self.says("question"))
-            or (self.says("set_operation") and "most_common" not in self.called),
-            paired=bool(self.called & {"zip", "map", "range", "enumerate", "dot", "matmul", "compress"}),
-            positional=unpacks
-            or "itemgetter" in self.called
-            or any(type(v) is int for i in indexes for v in literals(i)),
-            non_ascii=not (letter_classes or ascii_only or "ord" in self.called),
-            loose_spacing=self.says("spacing"),
-            rounds=bool(self.called & {"round", "around", "rint", "format", "quantize"})
-            or any(re.search(r"\.\d+[fe%g]", text) for text in self.strings),
-            keeps_order=self.says("sorted_input") and not self.called & {"sort", "sorted"},
-        )

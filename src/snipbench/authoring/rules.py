@@ -26,12 +26,26 @@ def choose_rule(trials: Trials, reading: Reading, inputs: list[Input], seen: lis
         update={"truth": is_test and rule.observe == ["returned"], "exact": _stated_exact(reading, results)}
     )
     rule = rule.model_copy(update={"unordered": _unordered(trials, reading, inputs, seen, rule)})
+    rule = rule.model_copy(update={"pairs": _lists_pairs(seen) and not reading.says("listed")})
     return _tightened(trials, reading, inputs, seen, rule)
 
 
 def holds_sets(inputs: list[Input]) -> bool:
     trees = (ast.parse(source, mode="eval") for case in inputs for source in case.args)
     return any(isinstance(node, ast.Set) for tree in trees for node in ast.walk(tree))
+
+
+def _lists_pairs(seen: list[Seen]) -> bool:
+    """Whether every result is a list of pairs that a dictionary could hold."""
+    for result in (each["returned"] for each in seen):
+        items = result["value"] if kind_of(result) == "iterator" else result
+        if not isinstance(items, list) or not all(
+            kind_of(item) == "tuple" and len(item["value"]) == 2 for item in items
+        ):
+            return False
+        if len({str(item["value"][0]) for item in items}) < len(items):
+            return False
+    return True
 
 
 def _observed_part(reading: Reading, seen: list[Seen]) -> Part:
@@ -62,8 +76,8 @@ def _stated_exact(reading: Reading, results: set[str]) -> list[str]:
         "containers": converts and reading.says("container"),
         "numbers": converts and reading.says("number_type"),
         "key_order": reading.says("order") and "sorted" in reading.called and results == {"dict"},
-        "labels": reading.says("labels"),
-        "spacing": reading.says("newline") or reading.says("spacing"),
+        "labels": reading.says("labels") and bool(results & {"frame", "series"}),
+        "spacing": (reading.says("newline") or reading.says("spacing")) and results <= {"null", "int"},
     }
     return [name for name, holds in wanted.items() if holds]
 

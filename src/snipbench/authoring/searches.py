@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from snipbench.authoring.domains import domain_of
 from snipbench.authoring.fairness import Referee
 from snipbench.authoring.seeds import distinct
 from snipbench.authoring.subject import plain_examples, seed_tests, subject_module
@@ -19,7 +20,7 @@ class Searches:
         python = trials.runner.catalog.environments[trials.task.environment or ""].python
         self._tools = Environment(name="search-tools", python=python, pins=tools, modules=[])
         self._reading = referee.reading
-        self._shared = {"domain": asdict(referee.reading.domain), "seed": seed}
+        self._shared = {"domain": asdict(domain_of(referee.reading)), "seed": seed}
 
     def hypothesis(self, mutants: list[str], budget: int) -> list[Input]:
         job = {

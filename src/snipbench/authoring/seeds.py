@@ -2,9 +2,9 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
+from snipbench.authoring.domains import domain_of
 from snipbench.authoring.guessing.scenes import guess_inputs, with_surroundings
 from snipbench.authoring.placement import with_libraries_of
 from snipbench.authoring.reading import Reading
@@ -20,6 +20,8 @@ from snipbench.records.tasks import Input, Task
 
 _MAX_INPUT, _MAX_RESULT = 1500, 4000
 """In characters. A larger case is no longer readable."""
+_MAX_PATTERN = 100_000
+"""An example too large to be a case still serves as a pattern for smaller ones."""
 _PROBES = 6
 
 
@@ -33,12 +35,14 @@ def find_seeds(runner: Runner, reading: Reading) -> Seeds:
     """The tests', the post's and reviewers' inputs if the reference runs on them; else the best guess."""
     task = reading.task
     given = [*task.reviewer_inputs, *_from_tests(runner, task), *_from_post(runner, reading)]
-    given = distinct([scene for case in given for scene in _completed(reading, case)])
+    given = distinct([_completed(reading, case) for case in given], _MAX_PATTERN)
     if given and (
         placed := with_libraries_of(task, (arg for case in given for arg in case.args), runner.catalog)
     ):
         seen = Trials(runner, placed).observe([task.program()], given)[0]
-        if working := [case for case, result in zip(given, seen, strict=True) if is_usable(result)]:
+        if working := [
+            case for case, result in zip(given, seen, strict=True) if is_usable(result, _MAX_PATTERN)
+        ]:
             return Seeds(placed, working)
     if task.original_tests and given:
         raise Rejected(
@@ -49,35 +53,32 @@ def find_seeds(runner: Runner, reading: Reading) -> Seeds:
 
 def draw_inputs(reading: Reading, examples: list[Input], count: int, seed: int) -> list[Input]:
     """The same for the same code, whatever the task's id or position."""
-    variety = Variety([example.scene() for example in examples], reading.domain)
+    variety = Variety([example.scene() for example in examples], domain_of(reading))
     dice = Dice(f"{seed} {reading.task.canonical_solution}")
     drawn = (Input(**variety.draw(dice, MOODS[number % len(MOODS)])) for number in range(count))
     return distinct([*examples, *drawn])[len(distinct(examples)) :]
 
 
-def distinct(inputs: list[Input]) -> list[Input]:
+def distinct(inputs: list[Input], largest: int = _MAX_INPUT) -> list[Input]:
     """Without repeats, and without inputs too large to read."""
     found: dict[str, Input] = {}
     for case in inputs:
-        if (
-            len(key := json.dumps(case.scene(), ensure_ascii=False)) <= _MAX_INPUT
-            or case.source == "reviewer"
-        ):
+        if len(key := json.dumps(case.scene(), ensure_ascii=False)) <= largest or case.source == "reviewer":
             found.setdefault(key, case)
     return list(found.values())
 
 
-def is_usable(seen: Seen) -> bool:
+def is_usable(seen: Seen, largest: int = _MAX_RESULT) -> bool:
     """Whether the call ended well, and did something small enough to record and compare."""
-    if seen.get("raised") or len(json.dumps(seen)) > _MAX_RESULT:
+    if seen.get("raised") or len(json.dumps(seen)) > largest:
         return False
     # Bytes written by one library's version are no fair target.
     text_files = all(not isinstance(content, dict) for content in seen["files"].values())
     return text_files and is_comparable(seen["returned"]) and is_comparable(list(seen["arguments"].values()))
 
 
-def _completed(reading: Reading, case: Input) -> Iterator[Input]:
-    yield case if case.source == "reviewer" else next(with_surroundings(reading, case))
+def _completed(reading: Reading, case: Input) -> Input:
+    return case if case.source == "reviewer" else next(with_surroundings(reading, case))
 
 
 def _from_tests(runner: Runner, task: Task) -> list[Input]:

@@ -8,7 +8,8 @@ from snipbench.records.intents import code_spans
 from snipbench.records.tasks import Function, Task
 
 _MOST_ALTERNATIVES = 4
-_SHARED_WORDS = 0.7
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+")
+_FILLERS = set("a an the of in to from python how get el la los las un una de en cómo в из".split())
 
 
 class Siblings:
@@ -41,6 +42,6 @@ def _ask_the_same(one: str, other: str) -> bool:
     """Annotators often wrote different intents for one question's answers: the first match, and the last."""
     constants = [{span.text for span in code_spans(text) if span.kind != "name"} for text in (one, other)]
     left, right = (
-        set(re.findall(r"[\u3040-\u9fff]|\w+", re.sub("`[^`]*`", "", text.lower()))) for text in (one, other)
+        set(_WORD.findall(re.sub("`[^`]*`", "", text.lower()))) - _FILLERS for text in (one, other)
     )
-    return constants[0] == constants[1] and len(left & right) >= _SHARED_WORDS * len(left | right)
+    return constants[0] == constants[1] and left == right

@@ -8,7 +8,6 @@ from snipbench.authoring.trials import Trials
 from snipbench.records.tasks import Case
 
 _MOST_EXAMPLES = 5
-_ROOM_FOR_KILLERS = 4
 
 
 class Suite:
@@ -26,7 +25,7 @@ class Suite:
     def start_with(self, cases: list[Case]) -> None:
         """Some are kept for their variety alone, since a wrong answer need not resemble the reference."""
         ordered = _most_varied_first(cases)
-        self._varied = ordered[: max(1, self._max_cases - _ROOM_FOR_KILLERS)]
+        self._varied = ordered[: self._max_cases]
         self._needed = [case for case in cases if case.source == "reviewer"]
         self.offer(ordered)
 

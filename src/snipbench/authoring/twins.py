@@ -2,7 +2,7 @@
 
 import ast
 
-from snipbench.authoring.reading import Reading, called_name
+from snipbench.authoring.reading import Reading, called_name, literals
 from snipbench.records.syntax import parse
 
 _SET_OPERATIONS = "union intersection difference symmetric_difference copy __or__ __and__ __sub__ __xor__"
@@ -33,6 +33,7 @@ def _reversed(values):
         return _builtins.type(values)(_builtins.dict([*values.items()][::-1]))
     return [*values][::-1]
 '''
+_RAISING_SIBLINGS = {"find": "index", "rfind": "rindex", "discard": "remove"}
 _LISTINGS = {"listdir", "glob", "iglob", "rglob", "scandir", "iterdir"}
 
 
@@ -96,3 +97,33 @@ def _sorts(reading: Reading) -> int:
 
 def _call(helper: str, argument: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(helper, ast.Load()), [argument], [])
+
+
+def failing_on_absence(reading: Reading) -> str | None:
+    """The reference raising when what it looks for is absent, as `index` does and `find` does not."""
+    tree, changed = parse(reading.task.program()), False
+    tested = [
+        each
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Compare | ast.BoolOp)
+        for each in ast.walk(node)
+    ]
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node not in tested:
+            name, defaults = node.func.attr, [value for each in node.args[1:] for value in literals(each)]
+            if name in ("get", "pop") and len(node.args) == 1 + len(defaults) and defaults in ([], [None]):
+                node.func.attr, node.args, changed = (
+                    "__getitem__" if name == "get" else name,
+                    node.args[:1],
+                    True,
+                )
+            elif name in _RAISING_SIBLINGS:
+                node.func.attr, changed = _RAISING_SIBLINGS[name], True
+    return ast.unparse(tree) if changed else None
+
+
+def twins_of(reading: Reading, inputs_hold_sets: bool) -> list[str]:
+    twins = [other_order(reading, inputs_hold_sets)]
+    twins += [] if reading.says("first") else [other_ties(reading)]
+    twins += [] if reading.says("absent") or reading.says("question") else [failing_on_absence(reading)]
+    return [twin for twin in twins if twin]

@@ -26,13 +26,18 @@ _TOPICS = {
     "labels": "index índice indice インデックス индекс",
     "spacing": r"""whitespace white\sspace spaces\b strip trim blank trailing leading tabs?\b
         espacios 空白 пробел""",
+    "whitespace": r"white\s?space blank\s(?!line) trim strip tabs?\b multiple\sspaces 空白 пробельн лишн",
+    "empty": "empty blank vací 空の 空文字 пуст",
+    "absent": r"""exist missing default present otherwise absent found none\b any\b if\b existe
+        存在 ない なけれ существ отсутств если есть\b""",
+    "flat": r"one[-\s]dimension 1-?d\b vector 一次元 1次元 одномерн",
+    "listed": "list tuple pairs tupla リスト タプル спис кортеж",
     "newline": r"newline new\sline line\sbreak salto 改行 перенос перевод",
     "unsigned": r"""positive natural digit index indices indexes prime factor binary ascii byte
         age\b count\sof positivo dígito primo 正の 桁 素数 自然数 положительн натуральн цифр прост
         индекс""",
     "digits": r"digit single\s(?:integer|number) dígito 桁 цифр",
     "signed": r"negativ absolute sign\b signed absoluto signo 負 絶対値 符号 отрицат модул знак",
-    "number": r"number numer número 数値 числ",
 }
 _PATTERNS = {
     topic: re.compile(

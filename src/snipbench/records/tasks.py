@@ -34,6 +34,8 @@ class Rule(Record):
     """Differences that count here, though a person would usually overlook them."""
     truth: bool = False
     """Whether only the result's truth counts, so that a match stands for True."""
+    pairs: bool = False
+    """Whether a dictionary may stand for the expected list of its items, as in "sort this dictionary"."""
     tolerance: float = 1e-6
     """The relative difference allowed between floats."""
 

@@ -1,5 +1,6 @@
 """Writes example values for the kinds that the evidence allows, likeliest first."""
 
+import ast
 import heapq
 import itertools
 import json
@@ -8,8 +9,9 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from snipbench.authoring.domains import domain_of
 from snipbench.authoring.guessing.need import ITEM, KEY, VALUE, Need
-from snipbench.authoring.reading import Reading
+from snipbench.authoring.reading import Reading, literals
 from snipbench.authoring.variety.domain import Dice
 from snipbench.authoring.variety.patterns import matching_text
 from snipbench.records.libraries import ValueKind
@@ -42,6 +44,8 @@ _TEXTS = {
 _SOURCES = {
     "int": ["2", "5", "1", "8", "3"],
     "float": ["3.75", "1.2", "12.346", "0.4", "7.9"],
+    "anything": ["2", "'apple'", "3.75", "8", "'fig'"],
+    "sink": ["io.StringIO()"],
     "bool": ["True", "False"],
     "bytes": ["b'hello world'", "b'apple'"],
     "code_point": ["101", "104", "98"],
@@ -63,7 +67,7 @@ _CONTAINERS = {"list": "[{}]", "tuple": "({},)", "set": "{{{}}}"}
 _COMPUTED = {"str", "date_text", "json", "dict", "object"}
 _IS_TEXT = {*_TEXTS, "date_text", "json"}
 _DEFAULTS = {"int": 0.5, "str": 0.4, "list": 0.3}
-_PER_VALUE, _MAX_DEPTH = 5, 3
+_PER_VALUE, _MAX_DEPTH = 8, 3
 
 
 class Guess(NamedTuple):
@@ -106,8 +110,9 @@ class Examples:
         allowed = need.stated | (_IS_TEXT if need.stated & {"str", "word"} else set())
         allowed |= {"str"} if need.stated & _IS_TEXT else set()
         allowed |= {"code_point", "year", "timestamp"} if "int" in need.stated else set()
+        allowed |= {"bytes"} if "str" in need.stated and need.weight("bytes") >= 3 else set()
         allowed |= {"pairs"} if "list" in need.stated else set()
-        allowed |= {"new_path"} if "file" in need.stated else set()
+        allowed |= {"new_path", "sink"} if "file" in need.stated else set()
         usable = {
             kind: score
             for kind, score in scores.items()
@@ -137,7 +142,7 @@ class Examples:
             return [Guess(-0.3 * rank, repr(text)) for rank, text in enumerate(self._texts(turn, depth))]
         if kind == "date_text":
             moment = datetime(2021 - turn, 3 + turn % 9, 14, 9, 26, 53, 250000, UTC)
-            layouts = self.reading.domain.date_formats or ["%Y-%m-%d"]
+            layouts = domain_of(self.reading).date_formats or ["%Y-%m-%d"]
             return [
                 Guess(-0.1 * rank, repr(moment.strftime(layout))) for rank, layout in enumerate(layouts[:3])
             ]
@@ -147,7 +152,7 @@ class Examples:
         return [Guess(0, stock[turn % len(stock)])]
 
     def _texts(self, turn: int, depth: int) -> list[str]:
-        domain = self.reading.domain
+        domain = domain_of(self.reading)
         words = _WORDS[turn % 5 :] + _WORDS[: turn % 5]
         texts = [words[0] if depth else f"the {words[0]} and {words[1]} Cake"]
         if depth and domain.texts and turn % 2:
@@ -211,7 +216,7 @@ class Examples:
         key = _merged(*(need.parts[role] for role in (KEY, ITEM) if role in need.parts))
         key.kinds.pop("list", None)
         key.suggest("word", 1)
-        keys = self._series(key, 0 if depth else turn % 2, _MAX_DEPTH - 1 if not key.parts else depth, 3)[:2]
+        keys = self._series(key, 0, _MAX_DEPTH - 1 if not key.parts else depth, 3)[:2]
         values = self._series(need.parts.get(VALUE) or Need(), turn, depth, 3)[:3]
         return [
             Guess(a + b, _dict_source(names, cells))
@@ -219,7 +224,7 @@ class Examples:
         ]
 
     def _json_need(self) -> Need:
-        return Need(parts={key: Need() for key in self.reading.domain.keys[:3]})
+        return Need(parts={key: Need() for key in domain_of(self.reading).keys[:3]})
 
     def _object(self, need: Need, turn: int, depth: int) -> list[Guess]:
         """A plain record, if the intent names its attributes. Otherwise it is some library's object."""
@@ -250,14 +255,33 @@ class Examples:
                     options = [Guess(g.score, template.replace(name, g.source)) for g in lists]
             if "HTML" in template:
                 options = [Guess(0, template.replace("HTML", repr(self._html())))]
-            found += [Guess(option.score - 0.2 * rank, option.source) for option in options]
+            # Row labels are worth having only if the task is about them, and "1-D" rules out rows.
+            if "index=" not in template or self._uses_labels():
+                unfit = "ROWS" in template and self.reading.says("flat")
+                bonus = ("index=" in template) - 3 * unfit - 0.2 * rank
+                found += [Guess(option.score + bonus, option.source) for option in options]
         return found
+
+    def _uses_labels(self) -> bool:
+        return bool(
+            re.search(
+                r"\.(index|idxm..|reindex|reset_index|sort_index|resample)\b", self.reading.task.program()
+            )
+        )
 
     def _table(self, need: Need, turn: int) -> list[Guess]:
         columns = {key: part for key, part in need.parts.items() if isinstance(key, str)} | need.attributes
-        columns |= {name: Need() for name in need.mentioned if name not in columns}
+        columns |= {name: _column(name) for name in need.mentioned if name not in columns}
+        # Columns named inside a lambda, or on a value derived from the table.
+        for node in self.reading.nodes:
+            if isinstance(node, ast.Subscript):
+                columns |= {
+                    name: Need()
+                    for name in literals(node.slice)
+                    if isinstance(name, str) and name not in columns
+                }
         for spare in "a", "b", "c":
-            if len(columns) < 3 and spare.upper() not in columns:
+            if (len(columns) < 3 or set(columns) <= set(need.mentioned)) and spare.upper() not in columns:
                 columns.setdefault(spare, need.parts.get(VALUE) or Need())
         cells = [
             self._sequence("list", Need(parts={ITEM: _cell(part)}), turn + 2 * n, 0)[:2]
@@ -275,8 +299,8 @@ class Examples:
 
 def file_contents(reading: Reading) -> list[str]:
     """What a file that the code reads might hold, likeliest first."""
-    sought = " ".join(reading.domain.texts[:2])
-    columns = [key for key in reading.domain.keys if key.isidentifier() and len(key) > 2][:3] or [
+    sought = " ".join(domain_of(reading).texts[:2])
+    columns = [key for key in domain_of(reading).keys if key.isidentifier() and len(key) > 2][:3] or [
         "name",
         "size",
     ]
@@ -290,11 +314,19 @@ def file_contents(reading: Reading) -> list[str]:
         "3 14 5\n9 2 6\n",
     ]
     contents += ["\n".join(table) + "\n", json.dumps(dict.fromkeys(columns, 4))]
-    for mark in reading.domain.texts[:1]:
+    for mark in domain_of(reading).texts[:1]:
         if "split" in reading.called:
             contents.insert(0, f"apple{mark}12\npear{mark}7\n")
     uses = " ".join(reading.names)
     return contents[-2:-1] if "csv" in uses else contents[-1:] if "json" in uses else contents[:-1]
+
+
+def _column(name: str) -> Need:
+    return Need(
+        {"word": 1}
+        if re.search(r"(?i)name|city|country|type|group|category|item|label|text|key", name)
+        else {}
+    )
 
 
 def _cell(column: Need) -> Need:

@@ -15,6 +15,8 @@ class Need:
     attributes: dict[str, "Need"] = field(default_factory=dict)
     mentioned: list[str] = field(default_factory=list)
     """Text passed to its methods, which for a table may name columns."""
+    constants: list[object] = field(default_factory=list)
+    """The literals that it is one of."""
     like: list["Need"] = field(default_factory=list)
     """Values that it is compared or combined with."""
     key_of: "Need | None" = None

@@ -14,7 +14,7 @@ TYPES = {
     "date": datetime.date,
     "timedelta": datetime.timedelta,
 }
-STREAM_METHODS = {"read", "readline", "readlines", "seek"}
+STREAM_METHODS = {"read", "readline", "readlines", "seek", "write", "writelines"}
 # What each function's arguments are, in order. `a/b` is either, and `list:a` a list of them.
 FUNCTION_ARGUMENTS = {
     name: kinds.split()
@@ -40,7 +40,8 @@ FUNCTION_ARGUMENTS = {
         "json.loads": "json",
         "ast.literal_eval eval": "literal",
         "json.dumps": "dict",
-        "bytes.fromhex bytearray.fromhex binascii.unhexlify": "hex",
+        "bool": "bool",
+        "bytes.fromhex bytearray.fromhex binascii.unhexlify binascii.a2b_hex": "hex",
         "base64.b64decode": "base64",
         "base64.b64encode binascii.hexlify hashlib.md5 hashlib.sha1 hashlib.sha256 int.from_bytes": "bytes",
         "datetime.datetime.strptime time.strptime": "date_text date_format",
@@ -65,7 +66,7 @@ FUNCTION_ARGUMENTS = {
         "vars": "object",
         "pandas.DataFrame": "dict:list/list:list",
         "pandas.Series numpy.array numpy.asarray": "list",
-        "pandas.concat": "list:frame",
+        "pandas.concat": "list:frame/list:series",
         "pandas.merge": "frame frame",
         "itertools.combinations itertools.permutations itertools.islice": "list int",
         "heapq.nlargest heapq.nsmallest": "int list",

@@ -79,16 +79,18 @@ class Vocabulary:
                 need.stated.add(self._library_names[word])
             elif word in self._names and (len(word) > 1 or len(words) == 1):
                 need.suggest(self._names[word], _NAMED)
-        chain = self._around(name, intent)
+        chain, named = self._around(name, intent), self._chain(re.sub(r"`[^`]*`", " ", intent))
         if chain:
             need.stated.update(choice.partition(":")[0] for choice in chain[0].split("/"))
             _state(need, chain, _STATED)
         elif only_argument:
-            _state(need, self._chain(re.sub(r"`[^`]*`", " ", intent))[:1], 1)
-        # Elsewhere in the intent, a word may still say what the items are.
-        for kinds in self._chain(intent.replace(name, " ") if len(name) > 2 else intent):
-            if kinds in ("str", "word", "int", "float", "int/float"):
-                need.part(ITEM).suggest(kinds, 0.75)
+            _state(need, [kinds for kinds in named if kinds not in ("char", "word")][:1], 1.5)
+        # Elsewhere in the intent, a word may still say what it is, or what its items are.
+        for kinds in dict.fromkeys(named):
+            if kinds in ("str", "word", "int", "float", "int/float", "tuple"):
+                need.part(ITEM).suggest(kinds, 1.25 if kinds == "tuple" else 0.75)
+            elif kinds in self._library_names.values():
+                need.suggest(kinds, 1.5)
 
     def _chain(self, text: str) -> list[str]:
         return [self._kinds[(found.lastindex or 1) - 1] for found in self._pattern.finditer(text.lower())]

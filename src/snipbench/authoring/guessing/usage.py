@@ -1,6 +1,8 @@
 """Works out, from how the code uses each argument, what kind of value it must be."""
 
 import ast
+import re
+from dataclasses import replace
 
 from snipbench.authoring.guessing import signatures
 from snipbench.authoring.guessing.need import ITEM, KEY, VALUE, Need
@@ -103,19 +105,22 @@ class _Walker:
             owner.part(ITEM).suggest("str" if name == "str" else "datetime", 4)
         if kinds:
             return owner if name in ("loc", "iloc", "T", "values", "str", "at") else Need()
-        owner.suggest("object/frame", 2)
+        owner.suggest("object", 2)
         return owner.attributes.setdefault(name, Need())
 
     def _name(self, node: ast.Name) -> Need:
         return self.names.setdefault(node.id, Need())
 
     def _constant(self, node: ast.Constant) -> Need:
-        return Need({type(node.value).__name__: 3})
+        return Need({type(node.value).__name__: 3}, constants=[node.value])
 
     def _list(self, node: ast.List | ast.Tuple) -> Need:
         items = [self.need(element) for element in node.elts]
         found = Need({type(node).__name__.lower(): 3}, parts=dict(enumerate(items)))
-        found.parts.update({ITEM: items[0]} if items else {})
+        if items:
+            found.parts[ITEM] = (
+                replace(items[0], constants=literals(node)) if items[0].constants else items[0]
+            )
         return found
 
     _tuple = _set = _list
@@ -165,6 +170,8 @@ class _Walker:
         if keys:
             return self.index(owner, keys[0])
         key = self.need(node.slice)
+        if key.constants and all(isinstance(constant, str) for constant in key.constants):
+            return [self.index(owner, constant) for constant in key.constants][-1]
         key.key_of = owner
         owner.suggest("list/str/dict" if key.weight("int") else "dict/list", 1.5)
         return owner.part(VALUE)
@@ -176,6 +183,9 @@ class _Walker:
             and isinstance(node.left.value, str)
             and isinstance(node.op, ast.Mod)
         ):
+            if (slots := len(re.findall("%[^%]", node.left.value))) > 1 and not right.parts:
+                right.suggest("tuple", 4)
+                right.part(slots - 1)
             self.formatted(node.left.value, [*right.parts.values()] or [right])
             return left
         if isinstance(node.op, ast.Mult) and (left.weight("list") or left.weight("str")):
@@ -196,6 +206,10 @@ class _Walker:
     def _formattedvalue(self, node: ast.FormattedValue) -> None:
         layout = ast.unparse(node.format_spec)[2:-1] if node.format_spec else ""
         self.formatted(":" + layout, [self.need(node.value)])
+
+    def _boolop(self, node: ast.BoolOp) -> None:
+        for value in node.values:
+            self.need(value).suggest("bool", 0.75 * isinstance(value, ast.Name))
 
     def _compare(self, node: ast.Compare) -> None:
         left = self.need(node.left)
@@ -227,6 +241,10 @@ class _Walker:
         if not full_name:
             self.need(node.func).suggest("function", 6)
         self.signature(full_name, arguments)
+        if name in ("min", "max") and len(arguments) > 1:
+            return self._binop(ast.BinOp(node.args[0], ast.Sub(), node.args[1]))
+        if name == "isinstance" and arguments:
+            arguments[0].suggest("anything", 4)
         if (
             name == "open"
             and arguments
@@ -279,7 +297,9 @@ class _Walker:
         for argument, kind in zip(arguments, signatures.METHOD_ARGUMENTS.get(name, "").split(), strict=False):
             argument.suggest(kind, 2.5)
         first = arguments[0] if arguments else Need()
-        if name == "format":
+        if name in ("write", "writelines"):
+            owner.suggest("sink", 8)
+        elif name == "format":
             self.formatted(str(next(iter(literals(vars(node.func)["value"])), "")), arguments)
         elif name == "join" and arguments:
             owner.suggest("separator", 3.5)

@@ -18,6 +18,10 @@ class Domain:
     """Text that names a key, a column or a file, and so must stay as it is."""
     numbers: list[float] = field(default_factory=list)
     """Numbers that the code compares its input with."""
+    lengths: list[int] = field(default_factory=list)
+    """Lengths at which the code's behaviour changes, such as the bounds of a slice."""
+    counts: list[int] = field(default_factory=list)
+    """The positions of arguments that are sizes or positions, and so stay small."""
     patterns: list[str] = field(default_factory=list)
     date_formats: list[str] = field(default_factory=list)
     negatives: bool = True
@@ -32,9 +36,17 @@ class Domain:
     """Whether collections of equal length must stay so."""
     positional: bool = False
     """Whether the code picks items by position, so that rows keep their length."""
+    ragged: bool = False
+    """Whether the lists inside a list may differ in length."""
+    yes_or_no: bool = False
+    """Whether the task is a test, so that inputs must be found for both answers."""
     non_ascii: bool = True
     loose_spacing: bool = False
     """Whether text may have tabs, runs of spaces and padding."""
+    padded: bool = False
+    """Whether text, and the parts of a delimited text, may have spaces around them."""
+    empty_parts: bool = False
+    """Whether a delimited text or a list may hold empty strings."""
     rounds: bool = False
     """Whether the code rounds, in which case halves are left out: conventions differ on them."""
     keeps_order: bool = False

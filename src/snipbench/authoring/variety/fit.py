@@ -60,7 +60,7 @@ def _fits(value: Any, examples: list[Any], domain: Domain, depth: int) -> bool:
 def _number_fits(value: float, alike: list[float], domain: Domain, depth: int) -> bool:
     if not math.isfinite(value) or (domain.rounds and repr(value).endswith("5") and isinstance(value, float)):
         return False
-    if depth and (domain.digits or (len(alike) > 3 and set(alike) <= {0, 1})):
+    if depth and (domain.digits or (len(alike) > 3 and set(alike) == {0, 1})):
         return min(alike) <= value <= max(alike)
     # Far beyond the examples and the code's own numbers, a count or a code means nothing.
     if abs(value) > 20 * max(map(abs, [5, *alike, *domain.numbers])):

@@ -14,7 +14,7 @@ class Numbers:
 
     def integer(self, samples: Sequence[int], alone: bool) -> int:
         """`alone` is true for a whole argument, which is often a count and so stays positive."""
-        if not alone and len(samples) > 3 and set(samples) <= {0, 1}:
+        if not alone and len(samples) > 3 and set(samples) == {0, 1}:
             return self.dice.between(0, 1)
         if not alone and self.domain.digits and all(0 <= sample <= 9 for sample in samples):
             return self.dice.between(0 if self.mood.zeros else 1, 9)

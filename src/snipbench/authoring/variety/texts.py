@@ -48,11 +48,24 @@ class Texts:
         for draw in self._date, self._numeral, self._short, self._markup:
             if (text := draw(sample, alone)) is not None:
                 return text
-        if self.domain.patterns and self.dice.chance(0.5) and not _is_structured(sample, alone):
+        if self.domain.patterns and self.dice.chance(0.5) and not _is_structured(sample):
             return self._with_matches(sample, alone)
-        if _is_structured(sample, alone):
+        if _is_structured(sample):
             return self._structured(sample)
-        return self._prose(sample) if alone or " " in sample else self._item(sample)
+        if not alone and self.domain.empty_parts and self.dice.chance(0.2):
+            return ""
+        text = self._prose(sample) if alone or " " in sample else self._item(sample)
+        if alone and self.domain.lengths and self.dice.chance(0.4):
+            length = max(2, self.dice.pick(self.domain.lengths) + self.dice.between(-2, 3))
+            text = (text.replace(" ", "") + "".join(self.word() for _ in range(length // 2)))[:length]
+        return self._padded(text)
+
+    def _padded(self, text: str) -> str:
+        if not (self.domain.padded and self.dice.chance(0.5)):
+            return text
+        margins = ["", " ", "  ", *(["\t", "\n"] if self.domain.loose_spacing else [])]
+        margins = [sought for sought in self.domain.texts if len(sought) == 1] * 2 + margins
+        return self.dice.pick(margins) + text + self.dice.pick(margins) + self.dice.pick(margins)
 
     def word(self, like: str = "a") -> str:
         if self._used and self.mood.repeats and self.dice.chance(0.35):
@@ -86,9 +99,7 @@ class Texts:
 
     def retold(self, sample: str) -> str:
         """Other words and digits in the same places. What the code looks for stays."""
-        kept = "|".join(
-            re.escape(text) for text in self._kept if any(map(str.isalnum, text)) and len(text) > 1
-        )
+        kept = "|".join(re.escape(text) for text in self._kept if sum(map(str.isalnum, text)) > 1)
         parts = re.split(f"({kept})", sample) if kept else [sample]
         return "".join(
             part if index % 2 else "".join(map(self._token, _TOKEN.findall(part)))
@@ -162,9 +173,15 @@ class Texts:
     def _markup(self, sample: str, alone: bool) -> str | None:
         if not _MARKUP.search(sample):
             return None
-        if self.mood.several and (leaves := list(re.finditer(r"<(\w+)[^<>]*>[^<>]*</\1>", sample))):
-            leaf = self.dice.pick(leaves)
-            sample = sample[: leaf.end()] + leaf[0] + sample[leaf.end() :]
+        # Another element before one of its own kind, with other text, so that position tells nothing.
+        elements = list(
+            re.finditer(r"<(?!html|body|head)(\w+)[^<>]*>(?:(?!<\1\b).){0,80}?</\1>", sample, re.S)
+        )
+        for element in self.dice.shuffled(elements)[:1] if self.mood.several else []:
+            other = re.sub(
+                r"(?<=>)[^<>]+(?=<)", lambda _: self.word(), re.sub(r""" id=["'].*?["']""", "", element[0])
+            )
+            sample = sample[: element.start()] + other * self.dice.between(1, 2) + sample[element.start() :]
         return re.sub(r"(?<=>)[^<>]+(?=<)", lambda text: self.retold(text[0]), sample)
 
     def _structured(self, sample: str) -> str:
@@ -180,7 +197,18 @@ class Texts:
             tokens[start:end] = tokens[start:end] * (2 if self.mood.several else self.dice.between(0, 2))
         if extension and self.mood.uneven and self.dice.chance(0.4):
             extension = self.dice.pick([".csv", ".py", ".jpeg", ".v2" + extension])
-        return self.retold("".join(tokens)) + extension
+        for index in marks if self.domain.empty_parts or self.domain.padded else []:
+            if index < len(tokens) and not tokens[index].isalnum() and self.dice.chance(0.35):
+                tokens[index] += tokens[index] if self.domain.empty_parts else " "
+        text = self.retold("".join(tokens)) + extension
+        words = [
+            sought for sought in self.domain.texts if any(map(str.isalpha, sought)) and "\\" not in sought
+        ]
+        if words and self.dice.chance(0.35):
+            # What the code looks for, at the end or elsewhere.
+            sought = self.dice.pick(words)
+            return self.dice.pick([text.removesuffix(extension) + sought, text + sought + extension])
+        return text
 
     def _item(self, sample: str) -> str:
         text = self.retold(sample) if sample not in self._kept else self.word()
@@ -198,8 +226,9 @@ class Texts:
                 pieces += self.retold(sample).split(" ")[:4]
             if len(pieces) > 2 and self.dice.chance(0.3):
                 pieces = self.dice.shuffled(pieces)[: self.dice.between(2, len(pieces))]
-            if self.mood.large and self.dice.chance(0.5) and (where := self.dice.between(0, len(pieces) - 1)):
-                pieces[where - 1] += self.dice.pick(",.!")
+            for where in range(len(pieces)) if self.mood.large and not self.domain.lengths else []:
+                if pieces[where].isalpha() and self.dice.chance(0.35):
+                    pieces[where] += self.dice.pick(",.!")
         elif sample.isalpha() and self.dice.chance(0.5):
             pieces[0] += self.word()
         for _ in range(self.dice.between(0, 3) if self.domain.texts else 0):
@@ -214,11 +243,8 @@ class Texts:
     def _spaced(self, pieces: list[str]) -> str:
         if not (self.domain.loose_spacing and self.dice.chance(0.5)):
             return " ".join(pieces)
-        text = (
-            "".join(piece + self.dice.pick([" ", " ", "  ", "\t", "   "]) for piece in pieces[:-1])
-            + pieces[-1]
-        )
-        return self.dice.pick(["", " ", "  "]) + text + self.dice.pick(["", " ", "\n", "  "])
+        gaps = [" ", " ", "  ", "\t", "   "]
+        return "".join(piece + self.dice.pick(gaps) for piece in pieces[:-1]) + pieces[-1]
 
     def _sought(self) -> str:
         text = self.dice.pick(self.domain.texts)
@@ -242,7 +268,7 @@ class Texts:
         return text
 
 
-def _is_structured(sample: str, alone: bool) -> bool:
+def _is_structured(sample: str) -> bool:
     """One piece held together by punctuation, such as a path, an address or a delimited row."""
     body = sample.strip()
     if body != sample or " " in re.sub(r"(?<=[,;:]) ", "", body):

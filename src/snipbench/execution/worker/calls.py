@@ -164,7 +164,8 @@ class ArgumentNames(dict[str, Any]):
 
 def _state(argument: Any) -> Any:
     # Reading an iterator would use it up.
-    return None if isinstance(argument, Iterator) else values.encode(argument)
+    is_consumed = isinstance(argument, Iterator) and not isinstance(argument, (io.StringIO, io.BytesIO))
+    return None if is_consumed else values.encode(argument)
 
 
 @functools.lru_cache(maxsize=4096)

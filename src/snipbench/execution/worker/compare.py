@@ -74,6 +74,11 @@ def same(expected: Any, actual: Any, rule: Rule, depth: int = 0) -> bool:
         return _same_items(expected["value"], actual["value"], rule, depth, "key_order" in exact, pairs=True)
     if left == right == "str" and depth in rule.get("unordered", ()):
         return sorted(expected) == sorted(actual)
+    if left == "match" and right == "str":
+        return bool(expected["value"][0] == actual)
+    if depth == 0 and rule.get("pairs") and right == "dict" and left in _SEQUENCES:
+        pairs = [_content(pair) for pair in _content(expected)]
+        return _same_items(pairs, actual["value"], rule, depth, 0 not in rule["unordered"], pairs=True)
     if {left, right} == {"path", "str"}:
         return bool(_content(expected) == _content(actual))
     if _is_collection(expected) and _is_collection(actual):

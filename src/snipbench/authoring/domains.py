@@ -1,0 +1,120 @@
+"""Infers, from a task's code and intent, which inputs it is about."""
+
+import ast
+import functools
+import re
+
+from snipbench.authoring.reading import Reading, called_name, literals
+from snipbench.authoring.variety.domain import Domain
+from snipbench.authoring.variety.texts import is_template
+
+_RANKING = {"argsort", "rank", "nlargest", "nsmallest", "argpartition", "lexsort", "rankdata", "value_counts"}
+_STRIPS = {"strip", "lstrip", "rstrip"}
+_PAIRING = {"zip", "map", "range", "enumerate", "dot", "matmul", "compress"}
+_TAKE_COUNTS = {"range", "combinations", "permutations", "islice", "most_common", "head", "tail", "round"}
+_LONGEST = 20
+
+
+@functools.lru_cache(maxsize=4)
+def domain_of(reading: Reading) -> Domain:
+    texts, called = _texts(reading), reading.called
+    numbers = [
+        n for n in reading.sought if isinstance(n, int | float) and type(n) is not bool and abs(n) < 1e15
+    ]
+    compares_zero = 0 in numbers and not any(isinstance(node, ast.Mod | ast.While) for node in reading.nodes)
+    letter_classes = any(re.search(r"\\[wWb]|[aA]-[zZ]", pattern) for pattern in reading.patterns)
+    ascii_only = any("ascii" in name or name.startswith("string.") for name in reading.names)
+    return Domain(
+        texts=texts,
+        keys=[
+            text for text in reading.strings if text and text not in texts and text not in reading.patterns
+        ],
+        numbers=numbers,
+        lengths=_lengths(reading),
+        counts=_counts(reading),
+        patterns=reading.patterns,
+        date_formats=[text for text in reading.strings if re.search("%[YymdHb]", text)],
+        negatives=not reading.says("unsigned") or reading.says("signed"),
+        signed=reading.says("signed") or compares_zero or "abs" in called,
+        digits=reading.says("digits"),
+        distinct=_needs_distinct(reading),
+        paired=bool(called & _PAIRING),
+        positional=_is_positional(reading),
+        ragged=bool({"len", "chain", "from_iterable", "zip_longest"} & (called | reading.names))
+        and not called & _PAIRING,
+        yes_or_no=reading.says("question") or bool(called & {"all", "any"}),
+        non_ascii=not (letter_classes or ascii_only or "ord" in called),
+        loose_spacing=reading.says("whitespace"),
+        padded=reading.says("spacing") and (bool(called & _STRIPS) or reading.says("whitespace")),
+        empty_parts=reading.says("empty"),
+        rounds=bool(called & {"round", "around", "rint", "format", "quantize"})
+        or any(re.search(r"\.\d+[fe%g]", text) for text in reading.strings),
+        keeps_order=reading.says("sorted_input") and not called & {"sort", "sorted"},
+    )
+
+
+def _texts(reading: Reading) -> list[str]:
+    texts = [text for text in reading.sought if isinstance(text, str) and text and not is_template(text)]
+    # To these, a text is a set of characters.
+    stripped = [
+        text
+        for call in reading.calls
+        if called_name(call) in _STRIPS
+        for a in call.args
+        for text in literals(a)
+    ]
+    texts = [part for text in texts for part in (text if text in stripped else [text])]
+    # A doubled or leading separator makes empty parts, which intents leave open.
+    return [text for text in dict.fromkeys(texts) if text != " " or "split" not in reading.called]
+
+
+def _lengths(reading: Reading) -> list[int]:
+    found: list[object] = []
+    for node in reading.nodes:
+        if isinstance(node, ast.Slice) or (isinstance(node, ast.Compare) and "len(" in ast.unparse(node)):
+            found += [each.value for each in ast.walk(node) if isinstance(each, ast.Constant)]
+        elif isinstance(node, ast.Call) and called_name(node) in {
+            "ljust",
+            "rjust",
+            "center",
+            "head",
+            "tail",
+            "find",
+        }:
+            found += [value for argument in node.args for value in literals(argument)]
+    found += [
+        int(width) for text in reading.strings for width in re.findall(r"[<>^%-](\d+)s?(?:}|$|(?<=s))", text)
+    ]
+    return sorted({number for number in found if type(number) is int and 2 < number <= _LONGEST})
+
+
+def _counts(reading: Reading) -> list[int]:
+    """Only beside a collection: a lone `n` is the task's whole input, and must vary widely."""
+    places = [node for node in reading.nodes if isinstance(node, ast.Slice)]
+    direct = [
+        a
+        for call in reading.calls
+        if called_name(call) in _TAKE_COUNTS
+        for a in call.args
+        if isinstance(a, ast.Name)
+    ]
+    names = {each.id for node in [*places, *direct] for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return [
+        n for n, name in enumerate(reading.parameters) if name in names and set(reading.parameters) - names
+    ]
+
+
+def _needs_distinct(reading: Reading) -> bool:
+    promised = reading.says("no_repeats") and not reading.says("question")
+    # Whether a repeated item comes out once or twice is open.
+    as_sets = reading.says("set_operation") and "most_common" not in reading.called
+    return bool(reading.called & _RANKING) or promised or as_sets
+
+
+def _is_positional(reading: Reading) -> bool:
+    unpacks = any(isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store) for node in reading.nodes)
+    indexes = [
+        value for node in reading.nodes if isinstance(node, ast.Subscript) for value in literals(node.slice)
+    ]
+    picks = any(type(index) is int and index not in (0, -1) for index in indexes)
+    return picks or "itemgetter" in reading.called or (unpacks and "enumerate" not in reading.called)

@@ -1,0 +1,251 @@
+"""Draws one value with the structure of the examples and other contents."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+from snipbench.authoring.variety.domain import Dice, Domain, Mood
+from snipbench.authoring.variety.literals import constants, parse_argument, sort_of
+from snipbench.authoring.variety.numbers import Numbers
+from snipbench.authoring.variety.texts import Texts, draw_moment
+
+Place = tuple[object, ...]
+_MOMENTS = {"datetime": slice(0, 6), "date": slice(0, 3), "time": slice(3, 6)}
+
+
+class Draw:
+    """One input. A `place` is the path to a value, with `*` for any item of a collection."""
+
+    def __init__(self, domain: Domain, dice: Dice, mood: Mood, files: dict[str, str]):
+        self.domain, self.dice, self.mood, self._files = domain, dice, mood, files
+        self.numbers = Numbers(domain, dice, mood)
+        self.texts = Texts(domain, dice, mood, lambda like: self.numbers.integer([like], alone=False))
+        self._lengths: dict[object, int] = {}
+        self._keys: dict[frozenset[str], list[ast.expr]] = {}
+        self._drawn: dict[object, list[ast.expr]] = defaultdict(list)
+
+    def value(self, peers: list[ast.expr], place: Place, node: ast.expr | None = None) -> ast.expr:
+        node = node or self.dice.pick(peers)
+        peers = [peer for peer in peers if sort_of(peer) == sort_of(node)]
+        # Shared between arguments, so that two collections overlap.
+        earlier = self._drawn[sort_of(node), place if self.domain.distinct else place[1:]]
+        repeats = self.mood.repeats and not self.domain.distinct and "*" in place
+        if (
+            len(earlier) > self.dice.chance(0.7)
+            and repeats
+            and self.dice.chance(0.4 if isinstance(node, ast.Constant) else 0.25)
+        ):
+            # Mostly not the last one: repeats that are apart catch more wrong answers.
+            return self.dice.pick(earlier if self.dice.chance(0.25) else earlier[:-1] or earlier)
+        for _ in range(6):
+            drawn = self._fresh(node, peers, place)
+            if not self.domain.distinct or ast.dump(drawn) not in map(ast.dump, earlier):
+                break
+        earlier.append(drawn)
+        return drawn
+
+    def _fresh(self, node: ast.expr, peers: list[Any], place: Place) -> ast.expr:
+        if isinstance(node, ast.Constant):
+            if (
+                len(place) == 1
+                and place[0] in self.domain.counts
+                and type(node.value) is int
+                and 0 < node.value < 8
+            ):
+                return ast.Constant(self.dice.between(1, 4))
+            return ast.Constant(self._constant(node.value, [peer.value for peer in peers], len(place) == 1))
+        if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
+            items = self._items(node, peers, place)
+            return ast.Set(items) if isinstance(node, ast.Set) else type(node)(items, ast.Load())
+        if isinstance(node, ast.Dict):
+            return self._dict(node, peers, place)
+        return self._call(node, place) if isinstance(node, ast.Call) else node
+
+    def _constant(self, value: Any, samples: list[Any], alone: bool) -> Any:
+        if type(value) is bool:
+            return self.dice.chance(0.5)
+        if type(value) is int:
+            return self.numbers.integer(samples, alone)
+        if type(value) is float:
+            return self.numbers.real(samples, alone)
+        if type(value) is bytes:
+            with suppress(UnicodeError):
+                if value.decode().isprintable():
+                    return self.texts.like(value.decode(), alone).encode()
+            return bytes(self.dice.between(0, 255) for _ in value)
+        if type(value) is not str or any(name.rstrip("/") == value.rstrip("/") for name in self._files):
+            return value
+        return self._embedded(value) or self.texts.like(value, alone)
+
+    def _embedded(self, text: str) -> str | None:
+        """JSON or a Python literal inside a string."""
+        if text.strip()[:1] not in ("[", "{", "("):
+            return None
+        for load, dump in (json.loads, json.dumps), (ast.literal_eval, repr):
+            with suppress(ValueError, SyntaxError, TypeError):
+                drawn = self.value([parse_argument(repr(load(text)))], ("embedded",))
+                # A set's own repr would follow the hash seed.
+                return ast.unparse(drawn) if dump is repr else json.dumps(ast.literal_eval(drawn))
+        return None
+
+    def _items(self, node: ast.List | ast.Tuple | ast.Set, peers: list[Any], place: Place) -> list[ast.expr]:
+        pool = [item for peer in peers for item in peer.elts]
+        if not pool:
+            return []
+        if self._is_row(node, peers, place):
+            alike = [peer for peer in peers if len(peer.elts) == len(node.elts)]
+            return [self.value([peer.elts[n] for peer in alike], (*place, n)) for n in range(len(node.elts))]
+        # Each example keeps its own types: one may hold numbers and the next text.
+        sorts = set(map(sort_of, node.elts))
+        pool = [item for item in pool if sort_of(item) in sorts] or list(
+            self.dice.pick([p for p in peers if p.elts]).elts
+        )
+        if nested := [item for item in node.elts if hasattr(item, "elts") or isinstance(item, ast.Dict)]:
+            pool = nested + [item for item in node.elts if item not in nested]
+        items = [self.value(pool, (*place, "*")) for _ in range(self._length(node, peers, place))]
+        if self.domain.yes_or_no and len(place) == 1 and self.dice.chance(0.25):
+            # Random lists are hardly ever all alike, or in order.
+            items = self.dice.pick([items[:1] * len(items), sorted(items, key=_sort_key)])
+        if isinstance(node, ast.Set) or (
+            "index" in place and len(set(map(ast.dump, node.elts))) == len(node.elts)
+        ):
+            items = self._distinct(items, pool, place)
+        if (self.domain.keeps_order or "index" in place) and _is_sorted(node.elts):
+            items.sort(key=_sort_key)
+        return items
+
+    def _distinct(self, items: list[ast.expr], pool: list[ast.expr], place: Place) -> list[ast.expr]:
+        found = {ast.dump(item): item for item in items}
+        for _ in range(30):
+            if len(found) < len(items):
+                like = self.dice.pick(pool)
+                extra = self._fresh(like, [like], (*place, "*"))
+                found[ast.dump(extra)] = extra
+        return list(found.values())
+
+    def _is_row(self, node: ast.List | ast.Tuple | ast.Set, peers: list[Any], place: Place) -> bool:
+        """Whether each position has a meaning of its own."""
+        if isinstance(node, ast.Set) or not node.elts:
+            return False
+        mixed = len(set(map(sort_of, node.elts)) - {"NoneType", "float()"}) > 1
+        if "*" in place:
+            same_length = len({len(peer.elts) for peer in peers}) == 1
+            short = len(node.elts) == 2 and "call" not in place and not self.domain.paired
+            return same_length and (isinstance(node, ast.Tuple) or mixed or self.domain.positional or short)
+        if isinstance(node, ast.Tuple) and len(node.elts) <= 3:
+            return mixed or self.domain.positional or len(node.elts) == 2
+        return mixed and self.domain.positional and "call" not in place
+
+    def _length(self, node: ast.List | ast.Tuple | ast.Set, peers: list[Any], place: Place) -> int:
+        size = len(node.elts)
+        ragged = "*" in place and len({len(peer.elts) for peer in peers}) > 1
+        ragged = ragged or (self.domain.ragged and "*" in place and "call" not in place)
+        apart = self.mood.uneven and not self.domain.paired
+        key = (place[0], place.count("*"), size) if apart else size
+        if ragged or key not in self._lengths:
+            if ragged:
+                return self.dice.between(1, 4)
+            nested = "*" in place or any(isinstance(item, ast.List) for item in node.elts)
+            length = self.dice.between(2, 4) if nested else self.dice.between(3, 5) + 2 * self.mood.several
+            if self.dice.bold and not nested:
+                length = self.dice.between(2, 9)
+            if size > 2 and self.dice.chance(0.25):
+                length = min(size, 12)
+            elif self.domain.lengths and self.dice.chance(0.4):
+                length = max(2, self.dice.pick(self.domain.lengths) + self.dice.between(0, 3))
+            self._lengths[key] = length
+        return self._lengths[key]
+
+    def _dict(self, node: ast.Dict, peers: list[Any], place: Place) -> ast.expr:
+        by_key = defaultdict(list)
+        for peer in peers:
+            for key, value in zip(peer.keys, peer.values):  # noqa: B905
+                by_key[ast.dump(key)].append(value)
+        keys = [key for key in node.keys if key is not None]
+        named = [key for key in keys if getattr(key, "value", None) in self.domain.keys]
+        same_keys = "*" in place and any(len(values) > 1 for values in by_key.values())
+        if "call" in place or named or same_keys or len(set(map(sort_of, node.values))) > 1 or not keys:
+            if "*" not in place and "call" not in place:
+                keys = self.dice.shuffled(keys)
+                keys = keys[1:] if self.mood.uneven and len(keys) > 1 and self.dice.chance(0.4) else keys
+            pools = [
+                by_key[ast.dump(key)] if same_keys else [node.values[node.keys.index(key)]] for key in keys
+            ]
+            values = [self.value(pool, (*place, ast.dump(key))) for key, pool in zip(keys, pools)]  # noqa: B905
+            return ast.Dict(list(keys), values)
+        size = self.dice.between(2, 4) + self.mood.several if "*" not in place else self.dice.between(1, 3)
+        drawn = [
+            self.dice.pick(keys) if self.dice.chance(0.3) else self.value(keys, (*place, "key", "*"))
+            for _ in range(size)
+        ]
+        drawn = self._distinct(drawn, keys, (*place, "key"))
+        # Dictionaries that share their keys in the example mostly do so here.
+        shared = self._keys.setdefault(frozenset(map(ast.dump, keys)), drawn)
+        if shared is not drawn and len(place) == 1 and self.dice.chance(0.65):
+            drawn = self.dice.shuffled(shared)
+        return ast.Dict(list(drawn), [self.value(node.values, (*place, "*")) for _ in drawn])
+
+    def _call(self, node: ast.Call, place: Place) -> ast.expr:
+        name = ast.unparse(node.func).rpartition(".")[2]
+        if name in _MOMENTS and all(sort_of(argument) == "int" for argument in node.args):
+            parts = [*draw_moment(self.dice).timetuple()][_MOMENTS[name]][: len(node.args)]
+            return ast.Call(node.func, [*map(ast.Constant, parts), *node.args[len(parts) :]], node.keywords)
+        if name in ("float", "open", "compile"):
+            return node
+        # Later arguments are mostly options, such as a parser's name.
+        first = [self.value([argument], (*place, "call")) for argument in node.args[:1]]
+        keywords = [
+            ast.keyword(keyword.arg, self.value([keyword.value], (*place, "call", keyword.arg)))
+            if not node.args or keyword.arg == "index"
+            else keyword
+            for keyword in node.keywords
+        ]
+        # Other dates would be years apart.
+        fixed = any(label in self.domain.keys or re.match(r"\d{4}-", str(label)) for label in _labels(node))
+        if "call" not in place and fixed:
+            return self._with_same_length(node, place)
+        return ast.Call(node.func, first + node.args[1:], keywords)
+
+    def _with_same_length(self, node: ast.Call, place: Place) -> ast.expr:
+        """For a table whose row labels matter: they stay, and so does the number of rows."""
+        index = next(keyword.value for keyword in node.keywords if keyword.arg == "index")
+        size = max(len(each.elts) for each in ast.walk(index) if isinstance(each, ast.List))
+        self._lengths.update({size: size, (place[0], 0, size): size})
+        return ast.Call(node.func, [self.value([node.args[0]], (*place, "call"))], node.keywords)
+
+    def files(self, named: set[Any]) -> dict[str, str]:
+        """Files that no argument or literal names may go missing, as in a folder being listed."""
+        drawn = {}
+        for name, text in self._files.items():
+            needed = name.endswith("/") or name in named or name in self.domain.keys or len(self._files) < 4
+            if needed or not self.dice.chance(0.3):
+                drawn[name] = text and (self._embedded(text) or self.texts.lines(text))
+        return drawn
+
+    def typed_lines(self, sample: str) -> str:
+        """Line for line, since code reads a set number of them."""
+        return "".join(self.texts.like(line, alone=False) + "\n" for line in sample.splitlines())
+
+
+def _labels(node: ast.Call) -> set[Any]:
+    indexes = [keyword.value for keyword in node.keywords if keyword.arg == "index" and node.args]
+    lists = [each for index in indexes for each in ast.walk(index) if isinstance(each, ast.List)]
+    return {value for each in lists for value in constants(each)}
+
+
+def _sort_key(item: ast.expr) -> tuple[str, Any]:
+    value = getattr(item, "value", None)
+    return (
+        ("number", value)
+        if isinstance(value, (int, float))
+        else ("text", value if isinstance(value, str) else ast.dump(item))
+    )
+
+
+def _is_sorted(items: list[ast.expr]) -> bool:
+    return items == sorted(items, key=_sort_key)

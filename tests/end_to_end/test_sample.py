@@ -1,0 +1,69 @@
+"""The embedded sample, from `init` to scores, on a machine that has no environment yet."""
+
+import json
+import re
+import shutil
+from itertools import pairwise
+
+import pytest
+from workspace_support import read_rows, snipbench, write_rows
+
+from snipbench.execution.environments import build_environment
+from snipbench.pipeline.workspace import STAGES
+from snipbench.records.libraries import read_catalog
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SNIPBENCH_CACHE", str(folder / "cache"))
+        snipbench("init", "workspace", cwd=folder)
+        yield folder / "workspace", snipbench("build", cwd=folder / "workspace")
+
+
+def test_the_first_build_installs_only_light_environments(sample):
+    workspace, output = sample
+    catalog = read_catalog(workspace / "annotation")
+    installed = set(re.findall(r"installing the environment `(.+?)`", output))
+    assert installed & set(catalog.environments) == {"core"}
+    assert (build_environment(catalog.environments["core"]) / "pandas").is_dir()
+
+
+def test_every_row_is_accounted_for_and_every_reference_passes(sample, tmp_path):
+    workspace, _ = sample
+    release = shutil.copytree(workspace / "dataset/release", tmp_path / "copied")
+    tasks, rejected = read_rows(release / "tasks.jsonl"), read_rows(release / "rejected.jsonl")
+    questions = [
+        (f"sample.{path.parent.name}", int(number))
+        for path in workspace.glob("dataset/sources/sample/*/Posts.xml")
+        for number in re.findall(r'<row Id="(\d+)" PostTypeId="1"', path.read_text())
+    ]
+    origins = [row["origin"] for row in tasks + rejected] + [o for task in tasks for o in task["also_from"]]
+    assert sorted((origin["site"], origin["question_id"]) for origin in origins) == sorted(questions)
+    assert rejected and all(row["reason"] not in ("", "internal_error") for row in rejected)
+
+    counts = {name: json.loads((workspace / f"dataset/metrics/{name}.json").read_text()) for name in STAGES}
+    assert counts["collect"]["read"] == len(questions) and counts["release"]["kept"] == len(tasks)
+    for before, after in [
+        *pairwise(name for name in STAGES if name != "translate"),
+        ("annotate", "translate"),
+    ]:
+        assert counts[after]["read"] == counts[before]["kept"], after
+    for name, found in counts.items():
+        assert found["read"] == found["kept"] + found["merged"] + found["dropped"]
+        assert found["dropped"] == sum(row["stage"] == name for row in rejected), name
+
+    references = [{"task_id": task["id"], "completion": task["canonical_solution"]} for task in tasks]
+    snipbench("score", release, write_rows(tmp_path / "s.jsonl", references), "--out", "out", cwd=tmp_path)
+    assert [row["verdict"] for row in read_rows(tmp_path / "out/results.jsonl")] == ["passed"] * len(tasks)
+
+
+def test_the_curated_split_is_multilingual_and_its_reviews_are_current(sample):
+    workspace, output = sample
+    curated = [
+        task for task in read_rows(workspace / "dataset/release/tasks.jsonl") if task["split"] == "curated"
+    ]
+    assert {task["language"] for task in curated} == {"en", "es", "ja", "ru"}
+    assert {"re", "numpy", "pandas"} <= {library for task in curated for library in task["libraries"]}
+    assert "no longer count" not in output and "translations are missing" not in output

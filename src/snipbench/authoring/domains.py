@@ -12,6 +12,8 @@ _RANKING = {"argsort", "rank", "nlargest", "nsmallest", "argpartition", "lexsort
 _STRIPS = {"strip", "lstrip", "rstrip"}
 _PAIRING = {"zip", "map", "range", "enumerate", "dot", "matmul", "compress"}
 _TAKE_COUNTS = {"range", "combinations", "permutations", "islice", "most_common", "head", "tail", "round"}
+_TEXT_CALLS = set(dir(str)) - {"join"} | {"int", "float", "eval", "literal_eval", "open", "print", "write"}
+_STORES = {"append", "insert", "add", "count", "remove", "index", "setdefault", "fromkeys", "fillna"}
 _LONGEST = 20
 
 
@@ -32,6 +34,7 @@ def domain_of(reading: Reading) -> Domain:
         numbers=numbers,
         lengths=_lengths(reading),
         counts=_counts(reading),
+        items=_items(reading),
         patterns=reading.patterns,
         date_formats=[text for text in reading.strings if re.search("%[YymdHb]", text)],
         negatives=not reading.says("unsigned") or reading.says("signed"),
@@ -42,8 +45,11 @@ def domain_of(reading: Reading) -> Domain:
         positional=_is_positional(reading),
         ragged=bool({"len", "chain", "from_iterable", "zip_longest"} & (called | reading.names))
         and not called & _PAIRING,
+        absences=bool(called & {"get", "pop", "setdefault"})
+        or any(isinstance(n, ast.In | ast.NotIn | ast.Try) for n in reading.nodes),
         yes_or_no=reading.says("question") or bool(called & {"all", "any"}),
-        non_ascii=not (letter_classes or ascii_only or "ord" in called),
+        non_ascii=not (letter_classes or ascii_only or called & {"ord", "dumps", "dump", "repr"}),
+        whole_texts=not (called & _TEXT_CALLS or reading.patterns or texts or _cuts(reading)),
         loose_spacing=reading.says("whitespace"),
         padded=reading.says("spacing") and (bool(called & _STRIPS) or reading.says("whitespace")),
         empty_parts=reading.says("empty"),
@@ -102,6 +108,33 @@ def _counts(reading: Reading) -> list[int]:
     return [
         n for n, name in enumerate(reading.parameters) if name in names and set(reading.parameters) - names
     ]
+
+
+def _items(reading: Reading) -> list[int]:
+    passive: list[ast.AST] = []
+    for node in reading.nodes:
+        if isinstance(node, ast.Tuple | ast.List | ast.Compare | ast.Return | ast.Assign | ast.Dict):
+            passive += ast.iter_child_nodes(node) if "len(" not in ast.unparse(node) else []
+        elif isinstance(node, ast.Call) and called_name(node) in _STORES:
+            passive += node.args[-1:]
+    # A shape, such as `(rows, columns)`, is no mere tuple of values.
+    shapes = [
+        each for call in reading.calls for argument in call.args for each in getattr(argument, "elts", [])
+    ]
+    uses = [node for node in reading.nodes if isinstance(node, ast.Name)]
+    active = {node.id for node in uses if node not in passive or node in shapes}
+    return [position for position, name in enumerate(reading.parameters) if name not in active]
+
+
+def _cuts(reading: Reading) -> bool:
+    """Whether it may take characters from a text, or hands texts to a library."""
+    picks = any(
+        isinstance(node, ast.Subscript) and not isinstance(getattr(node.slice, "value", 0), str)
+        for node in reading.nodes
+    )
+    return picks or bool(
+        set(reading.task.libraries) - {"json", "collections", "itertools", "operator", "copy"}
+    )
 
 
 def _needs_distinct(reading: Reading) -> bool:

@@ -89,7 +89,7 @@ class Referee:
         for position, case in enumerate(cases):
             against = [row[position] for row, vote in zip(observed, votes, strict=True) if not vote[position]]
             # Only ordinary inputs may stay on a majority; searches go looking for odd ones.
-            stays = case.source == "reviewer" or (case.source == "typed" and 2 * len(against) < len(votes))
+            stays = case.source == "reviewer" or (case.source == "typed" and 2 * len(against) <= len(votes))
             if against and len(self.disagreements) < _SHOWN_DISAGREEMENTS:
                 self.disagreements.append(self._disagreement(case, against, len(votes), stays))
             if stays or not against:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from snipbench.authoring.domains import domain_of
-from snipbench.authoring.reading import Reading, called_name
+from snipbench.authoring.reading import Reading, called_name, literals
 from snipbench.records.syntax import parse
 
 _OPERATORS: dict[type, list[type]] = {
@@ -127,7 +127,10 @@ def _slips(node: ast.AST, reading: Reading) -> Iterator[ast.AST]:
             yield operand
         case ast.BinOp(left, operator, right):
             yield left
-            if isinstance(operator, ast.Sub | ast.Div | ast.Add):
+            adds_number = any(
+                isinstance(value, int | float) for side in (left, right) for value in literals(side)
+            )
+            if isinstance(operator, ast.Sub | ast.Div) or (isinstance(operator, ast.Add) and not adds_number):
                 yield _with(node, left=right, right=left)
         case ast.BoolOp(_, operands):
             yield from operands
@@ -166,12 +169,13 @@ def _other_constants(value: object, reading: Reading) -> list[Any]:
     if not isinstance(value, str):
         return []
     if value in reading.patterns:
-        return [re.sub(slip, instead, value, count=1) for slip, instead in _PATTERN_SLIPS] + ["(?i)" + value]
+        any_case = ["(?i)" + value] if re.search(r"(?<!\\)[a-zA-Z]", value) else []
+        return [re.sub(slip, instead, value, count=1) for slip, instead in _PATTERN_SLIPS] + any_case
     if value in domain_of(reading).date_formats:
         return [value.replace(*slip) for slip in (("%m", "%M"), ("%H", "%I"), ("%Y", "%y"), ("%d", "%m"))]
     if value in _OPTIONS and value not in domain_of(reading).texts:
         return [_OPTIONS[value]]
-    return [value[:-1] if value else " ", value.swapcase()]
+    return [value[:-1] if value else " "] + [value.swapcase()] * (value in domain_of(reading).texts)
 
 
 def _call_slips(call: ast.Call) -> Iterator[ast.AST]:

@@ -55,7 +55,13 @@ def _observed_part(reading: Reading, seen: list[Seen]) -> Part:
     returns = any(each["returned"] is not None for each in seen)
     if ever("files"):
         return "files"
-    if ever("arguments") and (not returns or reading.says("in_place")):
+    # What `pop` returns is beside the point of "remove".
+    removes = reading.says("removes") and all(
+        each["returned"] not in each["arguments"].values() for each in seen
+    )
+    if ever("arguments") and (
+        not returns or reading.says("in_place") or (removes and "pop" in reading.called)
+    ):
         return "arguments"
     if ever("stdout") and (not returns or _returns_only_from_writing(reading, seen)):
         return "stdout"

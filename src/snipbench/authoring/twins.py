@@ -82,6 +82,8 @@ def other_ties(reading: Reading) -> str | None:
             # A sort by one key after a sort by another relies on ties keeping their order.
             if "sorted(" not in ast.unparse(node.args[-1]):
                 node.args[-1], changed = _call("_reversed", node.args[-1]), True
+        elif name in ("max", "min") and keyed:
+            node.args, changed = node.args[::-1], True
         elif isinstance(node.func, ast.Attribute) and name in ("most_common", "sort_values"):
             if not any(keyword.arg == "inplace" for keyword in node.keywords):
                 node.func.value, changed = _call("_reversed", node.func.value), True

@@ -32,6 +32,7 @@ _TOPICS = {
         存在 ない なけれ существ отсутств если есть\b""",
     "flat": r"one[-\s]dimension 1-?d\b vector 一次元 1次元 одномерн",
     "listed": "list tuple pairs tupla リスト タプル спис кортеж",
+    "removes": "remov delet drop elimin borr quit 削除 удал",
     "newline": r"newline new\sline line\sbreak salto 改行 перенос перевод",
     "unsigned": r"""positive natural digit index indices indexes prime factor binary ascii byte
         age\b count\sof positivo dígito primo 正の 桁 素数 自然数 положительн натуральн цифр прост

@@ -189,6 +189,8 @@ class Examples:
         item = _merged(*(need.parts[key] for key in (ITEM, VALUE) if key in need.parts))
         if positions and (depth or kind == "tuple") and ITEM not in need.parts:
             size = min(max(2, *(key + 1 if key >= 0 else -key for key in positions)), 8)
+            # One more, so that counting from the end is told from counting from the start.
+            size += kind == "list" and need.weight("tuple") < 2 and not self.reading.says("first")
             cells = [
                 self.guesses(need.parts.get(n) or Need(), turn + 2 * n + turn * n, depth + 1)[:2]
                 for n in range(size)

@@ -22,6 +22,8 @@ class Domain:
     """Lengths at which the code's behaviour changes, such as the bounds of a slice."""
     counts: list[int] = field(default_factory=list)
     """The positions of arguments that are sizes or positions, and so stay small."""
+    items: list[int] = field(default_factory=list)
+    """The positions of arguments that are only stored or compared, and so may be what any item may."""
     patterns: list[str] = field(default_factory=list)
     date_formats: list[str] = field(default_factory=list)
     negatives: bool = True
@@ -38,9 +40,13 @@ class Domain:
     """Whether the code picks items by position, so that rows keep their length."""
     ragged: bool = False
     """Whether the lists inside a list may differ in length."""
+    absences: bool = False
+    """Whether the code copes with a missing key."""
     yes_or_no: bool = False
     """Whether the task is a test, so that inputs must be found for both answers."""
     non_ascii: bool = True
+    whole_texts: bool = False
+    """Whether the code never looks inside a text, so that any text will do."""
     loose_spacing: bool = False
     """Whether text may have tabs, runs of spaces and padding."""
     padded: bool = False
@@ -100,9 +106,9 @@ MOODS = (
     Mood(),
     Mood(repeats=True, several=True),
     Mood(negatives=True, mixed_case=True, uneven=True),
-    Mood(large=True, several=True, uneven=True),
+    Mood(large=True, several=True, uneven=True, non_ascii=True),
     Mood(zeros=True, repeats=True, non_ascii=True),
     Mood(negatives=True, repeats=True, several=True, mixed_case=True),
-    Mood(repeats=True, uneven=True),
+    Mood(repeats=True, uneven=True, zeros=True),
     Mood(zeros=True, negatives=True, large=True, several=True),
 )

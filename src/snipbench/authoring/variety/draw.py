@@ -58,7 +58,8 @@ class Draw:
                 and 0 < node.value < 8
             ):
                 return ast.Constant(self.dice.between(1, 4))
-            return ast.Constant(self._constant(node.value, [peer.value for peer in peers], len(place) == 1))
+            alone = len(place) == 1 and not (place[0] in self.domain.items and type(node.value) is not str)
+            return ast.Constant(self._constant(node.value, [peer.value for peer in peers], alone))
         if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
             items = self._items(node, peers, place)
             return ast.Set(items) if isinstance(node, ast.Set) else type(node)(items, ast.Load())
@@ -153,7 +154,7 @@ class Draw:
             nested = "*" in place or any(isinstance(item, ast.List) for item in node.elts)
             length = self.dice.between(2, 4) if nested else self.dice.between(3, 5) + 2 * self.mood.several
             if self.dice.bold and not nested:
-                length = self.dice.between(2, 9)
+                length = self.dice.between(0 if self.domain.empty_parts else 1, 9)
             if size > 2 and self.dice.chance(0.25):
                 length = min(size, 12)
             elif self.domain.lengths and self.dice.chance(0.4):
@@ -172,7 +173,9 @@ class Draw:
         if "call" in place or named or same_keys or len(set(map(sort_of, node.values))) > 1 or not keys:
             if "*" not in place and "call" not in place:
                 keys = self.dice.shuffled(keys)
-                keys = keys[1:] if self.mood.uneven and len(keys) > 1 and self.dice.chance(0.4) else keys
+            if self.domain.absences and self.mood.uneven and "call" not in place and self.dice.chance(0.4):
+                missing = self.dice.pick(named or keys or [node])
+                keys = [key for key in keys if key is not missing]
             pools = [
                 by_key[ast.dump(key)] if same_keys else [node.values[node.keys.index(key)]] for key in keys
             ]

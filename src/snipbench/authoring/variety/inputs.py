@@ -62,8 +62,15 @@ class Variety:
             other, role = dice.pick(links)
             like = vars(dice.pick(peers)[index])["value"]
             members = [member for member in _members(nodes[other], role, like) if member != ""]
+            if isinstance(like, str) and like.isalnum():
+                members = [member for member in members if member.isalnum()]
             # The example's count may equal one of its items by mere chance.
-            if not isinstance(like, str) and like > 0 and not self.domain.signed:
+            if (
+                not isinstance(like, str)
+                and like > 0
+                and not self.domain.signed
+                and index not in self.domain.items
+            ):
                 members = [member for member in members if member > 0]
             if members:
                 member = dice.pick(members)

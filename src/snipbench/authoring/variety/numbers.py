@@ -21,7 +21,7 @@ class Numbers:
         floor = self._floor(samples, alone)
         if (edge := self._edge(1)) is not None and edge == int(edge) and edge >= floor:
             return int(edge)
-        if self.mood.zeros and floor <= 0 and self.dice.chance(0.3):
+        if self.mood.zeros and floor <= 0 and self.dice.chance(0.35):
             return 0
         value = self._magnitude(abs(self.dice.pick(samples)), alone)
         return -value if floor < 0 and self._negative(samples) else value
@@ -38,6 +38,11 @@ class Numbers:
             value = round(self.dice.between(1, 99) / 100 * (1 if sample >= 0.01 else sample * 10), 8)
         else:
             whole = self._magnitude(int(sample), alone) - (sample < 10)
+            whole += (
+                1000
+                * self.dice.between(1, 99)
+                * (self.mood.large and self.domain.rounds and self.dice.chance(0.4))
+            )
             last = self.dice.pick("12346789" if self.domain.rounds else "521346789")
             value = float(f"{whole}.{''.join(self.dice.pick('2513467890') for _ in range(places - 1))}{last}")
         return -value if floor < 0 and self._negative(samples) else value

@@ -12,7 +12,8 @@ from snipbench.authoring.variety.domain import Dice, Domain, Mood
 from snipbench.authoring.variety.patterns import matching_text
 
 WORDS = "cat apple banana dog tree hello red pear sun level blue coffee an kiwi zebra cats go letter".split()
-_NON_ASCII = ["café", "niño", "мир", "über", "猫"]
+_NON_ASCII = ["café", "niño", "мир", "über", "猫", "день"]
+_AWKWARD = ["C++", "a, b", "None", "True story", "it's", "e-mail", "42", "50%", "New York", ""]
 _SEPARATORS = [",", "-", " ", ";", ", ", "|", ":", "."]
 _DATE_FORMATS = [
     *("%Y-%m-%d" + time for time in ("", " %H:%M:%S", "T%H:%M:%S", " %H:%M", " %H:%M:%S.%f", "T%H:%M:%SZ")),
@@ -70,7 +71,7 @@ class Texts:
     def word(self, like: str = "a") -> str:
         if self._used and self.mood.repeats and self.dice.chance(0.35):
             word = self.dice.pick(self._used)
-        elif self.mood.non_ascii and self.domain.non_ascii and self.dice.chance(0.3):
+        elif self.mood.non_ascii and self.domain.non_ascii and self.dice.chance(0.4):
             word = self.dice.pick(_NON_ASCII)
         else:
             word = self.dice.pick(WORDS)
@@ -110,13 +111,8 @@ class Texts:
         if token.startswith("\\x") and len(token) == 4:
             digits = f"{self.dice.pick([0, self.dice.between(1, 127), self.dice.between(16, 127)]):02x}"
             return "\\x" + (digits if token.islower() else digits.upper())
-        if token.isascii() and token.isdigit():
-            first = self.dice.between(
-                0 if token[0] == "0" else 1, max(int(token[0]), 9 if len(token) < 3 else 1)
-            )
-            return str(first) + "".join(
-                str(self.dice.between(0, 9 if len(token) != 3 else 5)) for _ in token[1:]
-            )
+        if token.isascii() and token.isdigit() and len(token) < 100:
+            return self._digits(token)
         if not token.isalpha() or token in _STRUCTURAL or token in self._kept:
             return token
         if not token.isascii():
@@ -126,6 +122,14 @@ class Texts:
         if not (token.islower() or token.isupper() or token.istitle()):
             return "".join(self.word("Aa") if n or token[0].isupper() else self.word() for n in range(2))
         return self.word(token)
+
+    def _digits(self, token: str) -> str:
+        """As many digits, and not much larger: they may be a day, an hour or a part of an address."""
+        if 1900 <= int(token) <= 2100:
+            return str(self.dice.between(1995, 2030))
+        low = 1 if token[0] == "0" else 10 ** (len(token) - 1)
+        high = 9 if len(token) == 1 else max(int(token), low + 2) if len(token) < 4 else 10 ** len(token) - 1
+        return str(self.dice.between(low, high)).zfill(len(token))
 
     def _date(self, sample: str, alone: bool) -> str | None:
         for layout in [*self.domain.date_formats, *_DATE_FORMATS] if re.search(r"\d", sample) else []:
@@ -191,7 +195,8 @@ class Texts:
         marks = [
             index for index, token in enumerate(tokens) if not token.isalnum() and tokens.count(token) > 1
         ]
-        if marks and "://" not in sample and self.dice.chance(0.5):
+        is_uniform = len({token.isdigit() for token in tokens if token.isalnum()}) == 1 or "/" in sample
+        if marks and is_uniform and "://" not in sample and self.dice.chance(0.5):
             start = self.dice.pick(marks)
             end = next((index for index in marks if index > start and tokens[index] == tokens[start]), start)
             tokens[start:end] = tokens[start:end] * (2 if self.mood.several else self.dice.between(0, 2))
@@ -214,7 +219,12 @@ class Texts:
         text = self.retold(sample) if sample not in self._kept else self.word()
         if self.domain.texts and self.dice.chance(0.45):
             sought = self._sought()
-            return self.dice.pick([sought, sought + text, text + sought, text + sought + self.word()])
+            inside = text + sought + self.word()
+            return self.dice.pick(
+                [sought, sought + text, text + sought, inside, inside + sought + self.word()]
+            )
+        if self.domain.whole_texts and self.mood.large and self.dice.chance(0.4):
+            return self.dice.pick(_AWKWARD)
         if self.mood.large and sample.isalpha() and self.dice.chance(0.25):
             return f"{text} {self.word()}"
         return text

@@ -1,6 +1,7 @@
 """From a pair to a task."""
 
 import ast
+from contextlib import suppress
 from dataclasses import dataclass
 
 from snipbench.errors import Rejected
@@ -9,6 +10,7 @@ from snipbench.mining.wrap.definitions import main_function, unfold
 from snipbench.mining.wrap.inputs import take_demonstrations, take_inputs
 from snipbench.mining.wrap.intent import Intent
 from snipbench.mining.wrap.layout import lay_out, tidy
+from snipbench.mining.wrap.lift import lift
 from snipbench.mining.wrap.names import Resolver, take_imports
 from snipbench.mining.wrap.result import choose_result, prints_unasked
 from snipbench.mining.wrap.scope import all_parameters, bound_names
@@ -44,6 +46,10 @@ def wrap_pair(pair: Pair, catalog: Catalog, *, max_arguments: int) -> Task:
     if not wrapped:
         raise rejections[0] if rejections else Rejected("no_result", "there is no snippet")
     reference, *others = wrapped
+    if not reference.arguments and (lifted := _lifted(pair)):
+        with suppress(Rejected):
+            reference = _wrap(lifted.snippets[0], lifted, catalog, max_arguments, [])
+            pair = lifted
     return Task(
         id=pair.id,
         origin=pair.origin.model_copy(update={"answer_id": reference.answer_id or pair.origin.answer_id}),
@@ -56,6 +62,19 @@ def wrap_pair(pair: Pair, catalog: Catalog, *, max_arguments: int) -> Task:
         alternatives=[other.function for other in others],
         **reference.function.model_dump(),
     )
+
+
+def _lifted(pair: Pair) -> Pair | None:
+    """The pair with its literal input as a variable. Only annotators write an intent for one snippet."""
+    if pair.intent_source != "rewritten" or len(pair.snippets) != 1:
+        return None
+    lifted = lift(pair.intent, pair.language, repair(pair.snippets[0].code))
+    if lifted is None:
+        return None
+    snippet = pair.snippets[0].model_copy(
+        update={"code": lifted.code, "examples": [Example(setup=lifted.setup)]}
+    )
+    return pair.model_copy(update={"intent": lifted.intent, "snippets": [snippet]})
 
 
 def _wrap(snippet: Snippet, pair: Pair, catalog: Catalog, max_arguments: int, order: list[str]) -> _Wrapped:

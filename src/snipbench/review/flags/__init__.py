@@ -1,0 +1,28 @@
+"""Finds intents from which a solver would not arrive at what the reference does. Nothing is run."""
+
+from snipbench.records.tasks import Task
+from snipbench.review.flags import literals, names, operations, order, patterns, results
+from snipbench.review.flags.subject import Subject
+
+_RULES = {
+    "name_not_in_code": names.lacking,
+    "argument_not_explained": names.unexplained,
+    "literal_not_in_intent": literals.unstated,
+    "literal_not_in_code": literals.unused,
+    "separator_not_stated": literals.separators,
+    "pattern_not_stated": patterns.expressions,
+    "format_not_stated": patterns.formats,
+    "order_not_stated": order.sorting,
+    "position_not_stated": order.positions,
+    "swap_not_stated": order.swaps,
+    "step_not_stated": operations.steps,
+    "option_not_stated": operations.options,
+    "other_result": results.mismatches,
+    "only_a_topic": results.topics,
+}
+
+
+def flags(task: Task) -> list[str]:
+    """Each flag is `kind: what`."""
+    subject = Subject(task)
+    return list(dict.fromkeys(f"{kind}: {what}" for kind, rule in _RULES.items() for what in rule(subject)))

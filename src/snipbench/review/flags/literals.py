@@ -1,0 +1,122 @@
+"""Words, numbers and separators that only one of intent and code has."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from snipbench.records.intents import code_spans
+from snipbench.review.flags.names import unnamed_arguments
+from snipbench.review.flags.subject import Subject, called, constant
+
+# Calls whose text arguments are the way of solving, which an intent rightly leaves out.
+_METHOD_CALLS = frozenset(
+    """compile match search fullmatch findall finditer sub subn split extract contains open encode decode
+    strftime strptime format pack unpack astype dtype agg aggregate transform apply BeautifulSoup getattr
+    hasattr float normalize execute query resample input einsum attrgetter methodcaller __import__ str
+    bytes bytearray array view maketrans translate glob select xpath find_all
+    findAll setlocale popen""".split()
+)
+_CUSTOMARY = {8, 10, 12, 16, 24, 60, 100, 127, 128, 180, 255, 256, 360, 365, 1000, 1024, 3600, 86400, 10**6}
+_CUSTOMARY_WORDS = {"utf", "ascii", "inf", "nan", "rb", "wb", "ignore", "big", "little", "python"}
+_SEPARATORS = {
+    " ": "space whitespace blank word sentence espacio palabra frase пробел слов 空白 スペース 単語",
+    "\n": r"new\s?line line row whitespace línea linea salto строк строч 行",
+    "\r": r"carriage line\send whitespace",
+    "\t": "tab whitespace табул タブ",
+    ",": "comma csv thousand coma запят カンマ コンマ",
+    ".": "dot period decimal point extension float ip punto decimal точк расширен ドット 小数 拡張子",
+    "-": "hyphen dash minus negativ guion guión дефис тире ハイフン",
+    "_": "underscore guion подчерк アンダー",
+    ":": r"colon time dos\spuntos двоеточ コロン",
+    ";": r"semi punto\sy\scoma запят セミコロン",
+    "/": "slash path url director barra ruta слеш пут スラッシュ パス",
+}
+
+
+def unstated(subject: Subject) -> Iterator[str]:
+    """Words and large numbers that the result depends on, and that no solver could guess."""
+    task = subject.task
+    known = task.intent + task.prompt + task.suffix
+    numbers = subject.numbers()
+    for value in _data_literals(subject.function):
+        if isinstance(value, str):
+            words = re.findall(r"[^\W\d_]+", re.sub(r"\{[^}]*\}|%[-.\d]*[a-z]|\\.", " ", value))
+            if not all(_is_known(word, known) for word in words):
+                yield repr(value)
+        elif not (abs(value) <= 2 or value in _CUSTOMARY or repr(value) in known or _is_near(value, numbers)):
+            yield repr(value)
+
+
+def _is_near(value: float, numbers: set[float]) -> bool:
+    """Off by one too, since code counts from 0 and ranges exclude their end."""
+    return any(abs(abs(value) - number) <= 1 for number in numbers)
+
+
+def _is_known(word: str, known: str) -> bool:
+    if len(word) == 1 and word.isascii():
+        return bool(
+            re.search(rf"(?<![A-Za-z]){word}(?![A-Za-z])", known, re.IGNORECASE if word != "A" else 0)
+        )
+    is_alphabet = word.lower().startswith(("abcdefghijklm", "aeiou"))
+    return is_alphabet or word.lower() in known.lower() or word.lower() in _CUSTOMARY_WORDS
+
+
+def unused(subject: Subject) -> Iterator[str]:
+    """A quoted text that the code lacks. It may be an argument's value or another name for it."""
+    if unnamed_arguments(subject):
+        return
+    texts = [str(node.value) for node in subject.nodes if isinstance(node, ast.Constant)]
+    code = " ".join([subject.code, *texts]).lower()
+    for span in code_spans(subject.intent):
+        is_name = span.kind == "name" and re.fullmatch(r"[\w. ]+(\(\))?", span.text.strip("`"))
+        words = re.findall(r"[^\W_]+", re.sub(r"\\(x..|u....|.)", " ", span.text).lower())
+        # Prose between two quotes that do not pair up.
+        is_prose = re.fullmatch(r"' .* '|`\w+'.*|.*[\u3040-\u30ff].*", span.text)
+        if span.kind != "number" and not is_name and not is_prose and any(word not in code for word in words):
+            yield span.text
+
+
+def separators(subject: Subject) -> Iterator[str]:
+    """What the code joins with, splits on or strips, where the intent neither quotes nor names it."""
+    shown = subject.task.intent if subject.has_example else ""
+    quoted = "".join(span.text[1:-1] for span in code_spans(subject.intent))
+    for call in subject.calls_to("join split rsplit replace strip lstrip rstrip partition rpartition"):
+        if not isinstance(call.func, ast.Attribute) or ast.unparse(call.func.value) == "re":
+            continue
+        is_join = called(call) == "join"
+        for text in map(constant, [call.func.value] if is_join else call.args[:2]):
+            if not isinstance(text, str) or any(map(str.isalnum, text)) or "\\" in text or not text.isascii():
+                continue
+            known = (
+                quoted + ("" if is_join else shown) + "".join(re.findall(r"(?<!\w)[^\w\s`]", subject.prose))
+            )
+            if not all(_is_named(subject, mark, known) for mark in text.strip(" ") or text):
+                yield repr(text)
+
+
+def _is_named(subject: Subject, mark: str, known: str) -> bool:
+    if mark in known or repr(mark)[1:-1] in known:
+        return True
+    return subject.says(
+        _SEPARATORS.get(mark, "bracket parenthes brace quot slash sign comilla кавыч скоб 括弧")
+    )
+
+
+def _data_literals(node: ast.AST) -> Iterator[str | int | float]:
+    if isinstance(node, ast.Constant):
+        if isinstance(node.value, str | int | float):
+            yield node.value
+    elif isinstance(node, ast.Call):
+        yield from _data_literals(node.func)
+        for argument in node.args:
+            if called(node) not in _METHOD_CALLS or not isinstance(argument, ast.Constant):
+                yield from _data_literals(argument)
+        # A keyword's text is an option, such as how="all", unless it names a column.
+        for keyword in node.keywords:
+            if not isinstance(keyword.value, ast.Constant) or keyword.arg in ("on", "by", "subset", "name"):
+                yield from _data_literals(keyword.value)
+    elif isinstance(node, ast.FormattedValue):
+        yield from _data_literals(node.value)
+    elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        for child in ast.iter_child_nodes(node):
+            yield from _data_literals(child)

@@ -1,0 +1,132 @@
+"""Intents that ask for another kind of result than the code gives, or for none in particular."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from snipbench.review.flags.subject import Subject, called
+
+_KINDS_OF_CALLS = {
+    name: kind
+    for kind, names in {
+        "list": "list sorted split findall tolist map zip",
+        "dictionary": "dict OrderedDict defaultdict Counter",
+        "string": "str join format strftime dumps",
+        "set": "set",
+        "tuple": "tuple",
+        "number": "len int float sum count find rfind index",
+        "truth value": "any all bool isinstance startswith endswith isdigit",
+        "match": "search match fullmatch",
+    }.items()
+    for name in names.split()
+}
+_KINDS_OF_NODES: dict[type, str] = {
+    ast.ListComp: "list",
+    ast.List: "list",
+    ast.DictComp: "dictionary",
+    ast.Dict: "dictionary",
+    ast.SetComp: "set",
+    ast.Tuple: "tuple",
+    ast.JoinedStr: "string",
+}
+_MAKING = (
+    r"(?:^(?:create|make|build|get|generate|return|construct)|^(?:convert|turn|transform)\b.*?\b(?:in)?to)"
+)
+_ADJECTIVES = r"(?: (?:an?|the|new|flat|single|one|python))*"
+_ASKED = {
+    "list": rf"{_MAKING}{_ADJECTIVES} list\b(?! index)| (?:en|a) (?:una )?lista\?| в список|リストに変換",
+    "dictionary": rf"{_MAKING}{_ADJECTIVES} dict| (?:en|a) un diccionario\?| в словарь|辞書に変換",
+    "string": rf"{_MAKING}{_ADJECTIVES} string\b|^¿.* a (?:string|cadena)|образовать.* в строку|文字列に変換",
+    "truth value": r"^(?:check|test|verify|determine) (?:if|whether)|^проверить|^¿cómo (?:saber|comprobar|"
+    r"verificar) si|かどうか",
+}
+_TEXTUAL = "str format print display show text cadena mostr imprim строк формат выв 文字 表示 出力"
+_DICTIONARY = r"dict diccionario словар 辞書"
+_LISTED = r"list tuple pairs items lista tupla спис кортеж リスト タプル"
+_TOPIC = re.compile(
+    r"^(?:python:? )?(?:iterat\w+|loop\w*|regex for|regular expression (?:for|match\w*|syntax)|using|usage"
+    r"|manipulat\w+|rearrange|custom sort)\b|^¿cómo iterar|^итерировать|繰り返し処理を行う"
+)
+
+
+def mismatches(subject: Subject) -> Iterator[str]:
+    result = _result(subject)
+    if result is None:
+        return
+    given = _KINDS_OF_NODES.get(type(result)) or _KINDS_OF_CALLS.get(called(result))
+    prose = " ".join(subject.prose.split())
+    asked = [kind for kind, pattern in _ASKED.items() if re.search(pattern, prose)]
+    # A match that answers a question is compared by its truth.
+    if given == "match" and "truth value" in asked:
+        return
+    if given and asked and given not in asked and not subject.says(given):
+        yield f"a {given} for a {asked[0]}"
+    elif given == "match" and _is_regex(subject) and not subject.says(r"match\b search マッチ"):
+        yield "a match object"
+    elif called(result) == "findall" and prose.startswith("match") and not subject.says(r"all\b every list"):
+        yield "all matches for one"
+    elif called(result) == "date" and re.search(r"to an? datetime", prose):
+        yield "a date for a datetime"
+    elif called(result) == "bin" and not subject.says("0b prefix literal"):
+        yield "a string that starts with 0b"
+    elif re.search(r"\b(?:index|position) of", prose) and (instead := _for_an_index(subject, result)):
+        yield f"{instead} for an index"
+    elif _formats_number(result) and not subject.says(_TEXTUAL):
+        yield "a string for a number"
+    elif called(result) == "sorted" and (parts := _parts_of_dictionary(subject, result)):
+        yield f"a list of {parts} for a dictionary"
+
+
+def _for_an_index(subject: Subject, result: ast.expr) -> str | None:
+    if "enumerate" not in ast.unparse(result) or not subject.says(
+        r"(?:get|find|finding)\sthe\s(?:index|position)\s"
+    ):
+        return None
+    if isinstance(result, ast.ListComp) and not subject.says(
+        r"all\b each every list\sof\sind elements items"
+    ):
+        return "a list"
+    return "a pair" if called(result) in ("min", "max") and not subject.says("and") else None
+
+
+def _is_regex(subject: Subject) -> bool:
+    return "re." in subject.code
+
+
+def _formats_number(result: ast.expr) -> bool:
+    is_text = isinstance(result, ast.BinOp | ast.JoinedStr) or called(result) == "format"
+    return is_text and bool(re.search(r"[%:],?\d*\.\d+f", ast.unparse(result)))
+
+
+def _parts_of_dictionary(subject: Subject, result: ast.expr) -> str | None:
+    """A sorted dictionary may be a dictionary, its pairs, its keys or its values."""
+    if not subject.says(_DICTIONARY) or subject.says(_LISTED):
+        return None
+    if ".items()" in ast.unparse(result):
+        return "pairs"
+    parts = "values" if ".values()" in ast.unparse(result) else "keys"
+    return (
+        None
+        if subject.says(rf"(?:sort|get|return)\s(?:the\s|all\s)?{parts} {parts}\s(?:of|in|from)")
+        else parts
+    )
+
+
+def topics(subject: Subject) -> Iterator[str]:
+    """It says which means to use, and goes on to nothing that should come of it."""
+    found = _TOPIC.search(subject.prose.strip())
+    if (
+        found
+        and not subject.says(r"and\b to\b if\b print y\b para\b \sи\s 表示")
+        and "'" not in subject.prose
+    ):
+        yield found[0]
+
+
+def _result(subject: Subject) -> ast.expr | None:
+    match subject.function.body:
+        case [*_, ast.Assign(targets=[ast.Name(id=name)], value=value), ast.Return(value=ast.Name(id=same))]:
+            return value if name == same else None
+        case [*_, ast.Return(value=returned)]:
+            return returned
+    return None

@@ -34,6 +34,9 @@ _STEPS = {
     "unstack": "stack pivot reshap column wide long table transpos",
     "cumsum": "cumul running acumul накоп 累積",
     "Counter": _COUNTING,
+    "outer": "outer pair every all combin",
+    "dropwhile takewhile": "while until lead trailing start end first begin hasta mientras пока до まで",
+    "einsum": "einsum einstein",
     "permutations": "permut order sequence arrang possible posible перестан 順列",
     "ctime": "ctime readable string format",
 }
@@ -47,6 +50,9 @@ _CONDITION = r"""if\b where whose that which with only except not\b non no\b wit
 _TOTAL = r"sum add total count number merg combin aggreg cont сумм колич слож подсч 合計 和 数 集計"
 _ACROSS = r"""transp column zip unzip unpack same corresponding respective position index first second
     wise rotat two индекс separate each\selement trasp columna транспон столб поверн поворо 転置 列"""
+_NESTED = r"""nest lists sub tuples matri 2d dimension row each\slist
+    listas anidad списков вложен матриц двумер
+    次元 リストのリスト"""
 _ENDS = "strip trim end trailing leading right left begin start last first side surround around empty blank"
 _OPTIONS = {
     "ensure_ascii": "ascii unicode utf cyril encod acent кирил русск 日本語",
@@ -61,10 +67,12 @@ _OPTIONS = {
     "ddof": "sample ddof unbiased muestr выборочн 標本 不偏",
     "keepdims": "dimension shape 次元",
     "start": "start from desde начин から",
+    "how": r"outer left right all\b any\b keep union only sum mean todo izquier все всех 全 外部",
+    "fill_value": "fill missing nan zero 0 default nulo пропущ 欠損",
     "maxsplit": "first last once primer перв 最初",
 }
 _ONCE = f"{_OPTIONS['maxsplit']} 1 one two second after before right últim послед после 最後"
-_DEFAULTS = {"ensure_ascii": True, "as_index": True, "keep": "first", "header": 0, "start": 0}
+_DEFAULTS = {"ensure_ascii": True, "as_index": True, "keep": "first", "header": 0, "how": "inner", "start": 0}
 
 
 def steps(subject: Subject) -> Iterator[str]:
@@ -79,17 +87,47 @@ def steps(subject: Subject) -> Iterator[str]:
     is_any = subject.calls_to("any") and not re.search(r"\ball\(|\bnot\b|!=", subject.code)
     if is_any and subject.says(r"if\s(?!any).*\ball\b"):
         yield "any for all"
-    if re.search(r"zip\(\*\w+\)", subject.code) and not subject.says(_ACROSS):
+    if re.search(r"zip\(\*\w+\)|pd\..*\)\.T$", subject.code) and not subject.says(_ACROSS):
         yield "transposing"
     conversions = [call for call in subject.calls_to("int float") if len(call.args) == 1]
     conversions += [
         c for c in subject.calls_to("map") if c.args and ast.unparse(c.args[0]) in ("int", "float")
     ]
-    if conversions and subject.calls_to("split") and not subject.says(_NUMERIC):
+    is_of_part = subject.calls_to("split") or re.search(r"\bint\(\w+\[", subject.code)
+    is_converted = (conversions and is_of_part) or re.search(r"astype\((?:int|float)\)", subject.code)
+    if is_converted and not subject.says(_NUMERIC):
         yield "conversion to numbers"
+    yield from _conditions(subject)
+    yield from _reshaping(subject)
+
+
+def _conditions(subject: Subject) -> Iterator[str]:
     for node in subject.nodes:
-        if isinstance(node, ast.comprehension) and node.ifs and not subject.says(_CONDITION):
-            yield f"if {ast.unparse(node.ifs[0])}"
+        if isinstance(node, ast.comprehension) and node.ifs:
+            condition = ast.unparse(node.ifs[0])
+            # It keeps what has the text, where the intent drops that.
+            is_turned = re.match(r"'.*' in ", condition) and subject.says(
+                r"filter\w*\sout remov delet exclud"
+            )
+            if (is_turned and not subject.says(r"not\b don't without except")) or not subject.says(
+                _CONDITION
+            ):
+                yield f"if {condition}"
+
+
+def _reshaping(subject: Subject) -> Iterator[str]:
+    if re.search(r"\[None, :\]|transpose\(\(?\d", subject.code) and not subject.says(
+        "transpos outer axis axes"
+    ):
+        yield "rearranging axes"
+    for node in subject.nodes:
+        match node:
+            case ast.ListComp(
+                elt=ast.ListComp(generators=[ast.comprehension(iter=ast.Name(id=inner))])
+                | ast.Call(func=ast.Name(id="map"), args=[_, ast.Name(id=inner)]),
+                generators=[ast.comprehension(target=ast.Name(id=outer))],
+            ) if inner == outer and not subject.says(_NESTED):
+                yield "a loop over nested lists"
 
 
 def _is_harmless(subject: Subject, name: str) -> bool:

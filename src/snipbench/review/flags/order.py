@@ -14,6 +14,7 @@ _LARGEST = (
 _LAST = r"last end final trailing extension suffix últim ultim последн конц конеч 最後 末尾"
 _BEFORE = "before initial start begin lead prefix head antes inicial перед до начал 前 頭"
 _AFTER = "after following después despues после 後"
+_NEIGHBOURS = "sorted adjacent consecutive previous next differ bracket quot shift rotat сосед сдвиг"
 _PAIRED = "key value clave llave valor ключ значен キー 値"
 _CRITERIA = r"""desde by\b based according depend key value order\sof case natural numeric length respect
     first last por\b según segun по\s 順 で 基"""
@@ -70,10 +71,18 @@ def positions(subject: Subject) -> Iterator[str]:
         is_counted = _is_counted(subject, index)
         if not (is_counted or (index < 2 and subject.says(words)) or f"[{index}]" in subject.intent):
             yield f"[{index}]"
-    is_numbered = {1, 2, 3} & subject.numbers()
+    yield from _slices(subject)
+
+
+def _slices(subject: Subject) -> Iterator[str]:
+    # A slice beside the whole pairs each item with its neighbour.
+    if subject.numbers() or subject.calls_to("zip izip sum"):
+        return
     for node in subject.nodes:
-        if isinstance(node, ast.Slice) and -2 in map(constant, [node.lower, node.upper]) and not is_numbered:
-            yield f"[{ast.unparse(node)}]"
+        if isinstance(node, ast.Slice) and node.step is None:
+            bounds = {constant(node.lower), constant(node.upper)}
+            if -2 in bounds or (-1 in bounds and not subject.says(f"{_LAST} {_NEIGHBOURS}")):
+                yield f"[{ast.unparse(node)}]"
 
 
 def _is_counted(subject: Subject, index: int) -> bool:

@@ -25,7 +25,7 @@ _NUMBER_FORMAT = re.compile(r"\{\w*:([^}]+)\}|%([-+0#]?\d*(?:\.\d+)?[efgsdxX])")
 
 def expressions(subject: Subject) -> Iterator[str]:
     for call in subject.calls_to("compile match fullmatch search findall finditer sub subn split extract"):
-        pattern = constant(call.args[0]) if call.args else None
+        pattern = _text(call.args[0]) if call.args else None
         is_regex = called(call) != "split" or ast.unparse(call.func) == "re.split"
         if not (is_regex and isinstance(pattern, str)) or subject.quotes(pattern):
             continue
@@ -40,6 +40,13 @@ def expressions(subject: Subject) -> Iterator[str]:
             yield repr(pattern)
 
 
+def _text(node: ast.expr) -> object:
+    """Of a pattern that is put together, the constant parts."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        return "".join(part for part in map(_text, [node.left, node.right]) if isinstance(part, str))
+    return constant(node)
+
+
 def formats(subject: Subject) -> Iterator[str]:
     for call in subject.calls_to("strftime strptime to_datetime"):
         for text in map(constant, [*call.args, keyword(call, "format")]):
@@ -49,7 +56,9 @@ def formats(subject: Subject) -> Iterator[str]:
     for template in _templates(subject):
         sizes = re.findall(r"[1-9]\d*", " ".join(map("".join, _NUMBER_FORMAT.findall(template))))
         is_guessable = subject.says("byte rgb color currency money")
-        if not (subject.quotes(template) or is_guessable) and any(int(s) not in numbers for s in sizes):
+        has_own_size = not is_guessable and any(int(size) not in numbers for size in sizes)
+        lays_out_pairs = subject.calls_to("items") and not subject.says("separat")
+        if (has_own_size or lays_out_pairs) and not subject.quotes(template):
             yield repr(template)
     for call in subject.calls_to("pack unpack"):
         text = constant(call.args[0]) if call.args else None

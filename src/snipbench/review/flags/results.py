@@ -65,6 +65,13 @@ def mismatches(subject: Subject) -> Iterator[str]:
         yield "a match object"
     elif called(result) == "findall" and prose.startswith("match") and not subject.says(r"all\b every list"):
         yield "all matches for one"
+    elif subject.calls_to("findall finditer") and re.search(r"' to split|^split.* (?:on|by) ", prose):
+        yield "matches for a split"
+    elif given == "list" and re.match(
+        r"(?:extract|find|get) (?:an? |the )?(?:dictionary|tuple|element) ", prose
+    ):
+        if isinstance(result, ast.ListComp) and result.generators[0].ifs:
+            yield "a list for one item"
     elif called(result) == "date" and re.search(r"to an? datetime", prose):
         yield "a date for a datetime"
     elif called(result) == "bin" and not subject.says("0b prefix literal"):

@@ -24,7 +24,7 @@ translate:
 author:
   seed: 0
   max_cases: 20
-  draws: 48                  # inputs drawn from the examples' pattern, of which the best are kept
+  draws: 63                  # inputs drawn from the examples' pattern, of which the best are kept
   max_mutants: 40
   hypothesis_examples: 40    # tried per task while mutants survive; 0 turns Hypothesis off
   pynguin_iterations: 10     # per task while mutants or branches remain; 0 turns Pynguin off

@@ -15,6 +15,8 @@ from snipbench.execution.runner import Runner
 from snipbench.pipeline.params import AuthorParams
 from snipbench.records.tasks import Strength, Task
 
+_RETRY_FACTOR = 5
+
 
 def author(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -> Task:
     """`tools` holds the pins of Hypothesis and Pynguin."""
@@ -32,9 +34,13 @@ def _with_cases(runner: Runner, task: Task, params: AuthorParams, tools: list[st
     task, seeds = find_seeds(runner, Reading(task))
     reading, trials = Reading(task), Trials(runner, task)
 
-    inputs = distinct(seeds) + draw_inputs(reading, seeds, params.draws, params.seed)
-    seen = trials.observe([task.program()], inputs)[0]
-    working = [position for position, result in enumerate(seen) if is_usable(result)]
+    for draws in params.draws, _RETRY_FACTOR * params.draws:
+        inputs = distinct(seeds) + draw_inputs(reading, seeds, draws, params.seed)
+        seen = trials.observe([task.program()], inputs)[0]
+        working = [position for position, result in enumerate(seen) if is_usable(result)]
+        # Few inputs run where the arguments must fit each other, so more are drawn.
+        if 4 * len(working) >= len(inputs):
+            break
     if not working:
         raise Rejected("no_valid_input", "no input that it runs on is small enough to record")
     rule = choose_rule(trials, reading, [inputs[n] for n in working], [seen[n] for n in working])

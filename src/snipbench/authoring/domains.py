@@ -14,6 +14,34 @@ _PAIRING = {"zip", "map", "range", "enumerate", "dot", "matmul", "compress"}
 _TAKE_COUNTS = {"range", "combinations", "permutations", "islice", "most_common", "head", "tail", "round"}
 _TEXT_CALLS = set(dir(str)) - {"join"} | {"int", "float", "eval", "literal_eval", "open", "print", "write"}
 _STORES = {"append", "insert", "add", "count", "remove", "index", "setdefault", "fromkeys", "fillna"}
+_AGGREGATES = {"sum", "mean", "max", "min", "cumsum", "between", "std", "median"}
+_WHOLE_ONLY = {
+    "range",
+    "int",
+    "str",
+    "format",
+    "round",
+    "astype",
+    "print",
+    "chr",
+    "bin",
+    "hex",
+    "groupby",
+    "isinstance",
+}
+_PARSERS = {
+    "int",
+    "float",
+    "eval",
+    "literal_eval",
+    "strptime",
+    "loads",
+    "load",
+    "reader",
+    "fromhex",
+    "decode",
+}
+_PARSERS |= {"unhexlify", "rsplit", "partition", "index"}
 _LONGEST = 20
 
 
@@ -39,6 +67,9 @@ def domain_of(reading: Reading) -> Domain:
         date_formats=[text for text in reading.strings if re.search("%[YymdHb]", text)],
         negatives=not reading.says("unsigned") or reading.says("signed"),
         signed=reading.says("signed") or compares_zero or "abs" in called,
+        fractions=_takes_fractions(reading),
+        other_items=_other_items(reading),
+        written_keys=_written_keys(reading),
         digits=reading.says("digits"),
         distinct=_needs_distinct(reading),
         paired=bool(called & _PAIRING),
@@ -48,8 +79,17 @@ def domain_of(reading: Reading) -> Domain:
         absences=bool(called & {"get", "pop", "setdefault"})
         or any(isinstance(n, ast.In | ast.NotIn | ast.Try) for n in reading.nodes),
         yes_or_no=reading.says("question") or bool(called & {"all", "any"}),
-        non_ascii=not (letter_classes or ascii_only or called & {"ord", "dumps", "dump", "repr"}),
+        non_ascii=not (letter_classes or ascii_only or called & {"ord", "dumps", "dump", "repr"})
+        or "ensure_ascii" in reading.task.canonical_solution,
         whole_texts=not (called & _TEXT_CALLS or reading.patterns or texts or _cuts(reading)),
+        free_text=not (
+            called & _PARSERS
+            or reading.patterns
+            or _uses_library(reading)
+            or _lengths(reading)
+            or reading.says("formatted")
+        ),
+        markers=_markers(reading),
         loose_spacing=reading.says("whitespace"),
         padded=reading.says("spacing") and (bool(called & _STRIPS) or reading.says("whitespace")),
         empty_parts=reading.says("empty"),
@@ -70,6 +110,9 @@ def _texts(reading: Reading) -> list[str]:
         for text in literals(a)
     ]
     texts = [part for text in texts for part in (text if text in stripped else [text])]
+    texts += ["7", "42"] * any(
+        word in reading.task.canonical_solution for word in ("isdigit", "isalpha", "isalnum", "isnumeric")
+    )
     # A doubled or leading separator makes empty parts, which intents leave open.
     return [text for text in dict.fromkeys(texts) if text != " " or "split" not in reading.called]
 
@@ -132,16 +175,97 @@ def _cuts(reading: Reading) -> bool:
         isinstance(node, ast.Subscript) and not isinstance(getattr(node.slice, "value", 0), str)
         for node in reading.nodes
     )
-    return picks or bool(
-        set(reading.task.libraries) - {"json", "collections", "itertools", "operator", "copy"}
+    return picks or _uses_library(reading)
+
+
+def _uses_library(reading: Reading) -> bool:
+    modules = {name.partition(".")[0] for name in reading.names if "." in name} | {
+        "numpy",
+        "pandas",
+        "bs4",
+    } & set(reading.task.libraries)
+    return bool(modules - {"json", "collections", "itertools", "operator", "copy", "io", "str", "functools"})
+
+
+def _markers(reading: Reading) -> list[str]:
+    """As in `s.replace(" ", "|").split("|")`."""
+
+    def arguments(name: str, position: int) -> list[str]:
+        calls = [call for call in reading.calls if called_name(call) == name]
+        return [
+            str(text)
+            for call in calls
+            for each in call.args[position : position + 1]
+            for text in literals(each)
+        ]
+
+    return [
+        mark
+        for mark in arguments("split", 0)
+        if mark.strip() and any(mark in new for new in arguments("replace", 1))
+    ]
+
+
+def _takes_fractions(reading: Reading) -> bool:
+    """Whether the code only adds up or orders its numbers, and the intent does not call them whole."""
+    whole = (ast.Mod, ast.FloorDiv, ast.Pow, ast.LShift, ast.RShift, ast.BitXor, ast.JoinedStr)
+    if (
+        reading.says("whole")
+        or reading.says("unsigned")
+        or any(isinstance(node, whole) for node in reading.nodes)
+    ):
+        return False
+    computes = any(
+        isinstance(node, ast.Add | ast.Sub | ast.Mult | ast.Div | ast.Lt | ast.Gt | ast.LtE | ast.GtE)
+        for node in reading.nodes
     )
+    return (computes or bool(reading.called & _AGGREGATES)) and not (
+        reading.called | reading.names
+    ) & _WHOLE_ONLY
+
+
+def _other_items(reading: Reading) -> list[object]:
+    if any(isinstance(node, ast.Compare) and None in literals(node.comparators[0]) for node in reading.nodes):
+        # These are false without being None.
+        return [0, ""]
+    if (
+        reading.called <= {"loads", "load", "open", "read", "dumps"}
+        and reading.called & {"loads", "load"}
+        and not reading.sought
+    ):
+        return [True, None, 2.5, "it's"]
+    return (
+        [7]
+        if "str" in reading.names
+        and "join" in reading.called
+        and not reading.says("whole")
+        and not reading.says("digits")
+        else []
+    )
+
+
+def _written_keys(reading: Reading) -> list[str]:
+    keys = [
+        node.slice
+        for node in reading.nodes
+        if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+    ]
+    keys += [
+        key
+        for node in reading.nodes
+        if isinstance(node, ast.Dict) and "update" in reading.called
+        for key in node.keys
+        if key
+    ]
+    return [text for key in keys for text in literals(key) if isinstance(text, str)]
 
 
 def _needs_distinct(reading: Reading) -> bool:
     promised = reading.says("no_repeats") and not reading.says("question")
     # Whether a repeated item comes out once or twice is open.
     as_sets = reading.says("set_operation") and "most_common" not in reading.called
-    return bool(reading.called & _RANKING) or promised or as_sets
+    keyed = "dict(zip(" in reading.task.canonical_solution
+    return bool(reading.called & _RANKING) or keyed or promised or as_sets
 
 
 def _is_positional(reading: Reading) -> bool:

@@ -17,7 +17,8 @@ _NETWORK = _prefixes(
     requests.(get|post|put|head|delete|Session|request)"""
 )
 _HOST = _prefixes(
-    """subprocess multiprocessing signal platform getpass locale pwd resource gc inspect ctypes tkinter
+    """threading queue asyncio concurrent select sched
+    subprocess multiprocessing signal platform getpass locale pwd resource gc inspect ctypes tkinter
     logging warnings timeit tempfile importlib pdb site sysconfig id hash dir globals locals help
     __import__ exit quit sys.(?!std|maxsize|float_info)[a-z_]+
     time.(sleep|clock|perf_counter|process_time|monotonic|tzname|timezone)

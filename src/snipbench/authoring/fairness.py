@@ -2,7 +2,10 @@
 
 import ast
 import builtins
+import json
+import re
 
+from snipbench.authoring.domains import domain_of
 from snipbench.authoring.reading import Reading
 from snipbench.authoring.rules import holds_sets
 from snipbench.authoring.seeds import is_usable
@@ -46,12 +49,23 @@ class Referee:
 
     def _case(self, given: Input, seen: Seen) -> Case | None:
         if is_usable(seen):
+            if given.source not in ("example", "reviewer") and self._is_accident(given, seen):
+                return None
             expected = Observation(**{part: seen[part] for part in self.rule.observe})
         elif raised := self._asked_exception(seen):
             expected = Observation(raised=[raised])
         else:
             return None
         return Case(**given.scene(), source=given.source, expected=expected, rule=self.rule)
+
+    def _is_accident(self, given: Input, seen: Seen) -> bool:
+        """An input that holds the code's own marker, or plain numbers that give NaN, as 0/0 does."""
+        if any(mark in arg for mark in domain_of(self.reading).markers for arg in given.args):
+            return True
+        text = json.dumps(seen["returned"])
+        is_meant = re.search(r"(?i)nan\b|inf\b", " ".join([*given.args, self.reading.task.program()]))
+        # In a table, NaN just marks an empty cell.
+        return not is_meant and '"labels"' not in text and bool(re.search(r'"value": "(nan|-?inf)"', text))
 
     def _asked_exception(self, seen: Seen) -> str | None:
         """The class to expect, if the intent asks for an exception and the reference raised it on purpose."""

@@ -4,6 +4,8 @@ import json
 from collections import Counter
 
 from snipbench.authoring.branches import branches_taken
+from snipbench.authoring.foils import foils_of
+from snipbench.authoring.subject import plain_examples
 from snipbench.authoring.trials import Trials
 from snipbench.records.tasks import Case
 
@@ -25,9 +27,18 @@ class Suite:
     def start_with(self, cases: list[Case]) -> None:
         """Some are kept for their variety alone, since a wrong answer need not resemble the reference."""
         ordered = _most_varied_first(cases)
-        self._varied = ordered[: self._max_cases]
         self._needed = [case for case in cases if case.source == "reviewer"]
         self.offer(ordered)
+        telling: set[int | None] = set()
+        # Foils work on built-in values, and on copies of them.
+        if (
+            len(cases) > self._max_cases
+            and cases[0].rule.observe != ["arguments"]
+            and plain_examples([cases[0]])
+        ):
+            telling = {fate.killer for fate in self._trials.fates(foils_of(self._trials.task), ordered)}
+        ranked = sorted(range(len(ordered)), key=lambda n: n >= _MOST_EXAMPLES and n not in telling)
+        self._varied = [ordered[n] for n in ranked[: self._max_cases]]
 
     def offer(self, cases: list[Case]) -> None:
         """Keeps those that are the first to kill a mutant or to take a branch."""

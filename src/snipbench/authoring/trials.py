@@ -11,6 +11,7 @@ from snipbench.records.tasks import Case, Input, Task
 
 TRIAL_JOBS = "snipbench.authoring.sandboxed.jobs"
 _STEPS = 50_000
+_MOST_RESTARTS = 3
 _LOST = {"raised": ["Crash"], "message": "the process ended or met a limit", "branches": []}
 
 Seen = dict[str, Any]
@@ -21,6 +22,9 @@ class Fate(NamedTuple):
     killer: int | None
     """The position of the first case that the mutant fails."""
     runs: bool
+
+
+_BROKEN = Fate(0, runs=False)
 
 
 @dataclass(frozen=True)
@@ -52,10 +56,13 @@ class Trials:
     def fates(self, mutants: Sequence[str], cases: Sequence[Case]) -> list[Fate]:
         sent = [case.model_dump() for case in cases]
         fates: list[Fate] = []
-        while len(fates) < len(mutants):
-            events = self.run("find_killers", {"mutants": mutants[len(fates) :], "cases": sent}).of("mutant")
-            fates += [Fate(event["killer"], event["runs"]) for event in events]
+        for _ in range(_MOST_RESTARTS):
             if len(fates) < len(mutants):
-                # The next one took the process down with it.
-                fates.append(Fate(0, False))
-        return fates
+                job = {"mutants": mutants[len(fates) :], "cases": sent}
+                fates += [
+                    Fate(event["killer"], event["runs"])
+                    for event in self.run("find_killers", job).of("mutant")
+                ]
+                # If one is left, it took the process down with it.
+                fates += [_BROKEN] * (len(fates) < len(mutants))
+        return fates + [_BROKEN] * (len(mutants) - len(fates))

@@ -33,6 +33,9 @@ _TOPICS = {
     "flat": r"one[-\s]dimension 1-?d\b vector 一次元 1次元 одномерн",
     "listed": "list tuple pairs tupla リスト タプル спис кортеж",
     "removes": "remov delet drop elimin borr quit 削除 удал",
+    "whole": r"ints?\b integer entero 整数 цел",
+    "formatted": r"""url path date html xml json csv hex binar number digit address
+        e-?mail version ruta fecha número 日付 数字 パス дат числ пут адрес""",
     "newline": r"newline new\sline line\sbreak salto 改行 перенос перевод",
     "unsigned": r"""positive natural digit index indices indexes prime factor binary ascii byte
         age\b count\sof positivo dígito primo 正の 桁 素数 自然数 положительн натуральн цифр прост

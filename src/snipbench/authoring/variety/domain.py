@@ -30,6 +30,12 @@ class Domain:
     """Whether collections may hold negative numbers though no example does."""
     signed: bool = False
     """Whether a lone number may be negative or zero though no example is."""
+    fractions: bool = False
+    """Whether collections may hold fractions though the examples' numbers are whole."""
+    other_items: list[object] = field(default_factory=list)
+    """Values of other types that may stand among a collection's items."""
+    written_keys: list[str] = field(default_factory=list)
+    """Keys that the code sets, which a dictionary may already have."""
     digits: bool = False
     """Whether the numbers in a collection are single digits."""
     distinct: bool = False
@@ -45,6 +51,10 @@ class Domain:
     yes_or_no: bool = False
     """Whether the task is a test, so that inputs must be found for both answers."""
     non_ascii: bool = True
+    free_text: bool = False
+    """Whether the code expects no particular form of text, whatever form the examples have."""
+    markers: list[str] = field(default_factory=list)
+    """Text that the code inserts for its own use, and so assumes the input to lack."""
     whole_texts: bool = False
     """Whether the code never looks inside a text, so that any text will do."""
     loose_spacing: bool = False
@@ -94,6 +104,7 @@ class Mood:
     negatives: bool = False
     zeros: bool = False
     large: bool = False
+    fractions: bool = False
     mixed_case: bool = False
     non_ascii: bool = False
     several: bool = False
@@ -111,4 +122,5 @@ MOODS = (
     Mood(negatives=True, repeats=True, several=True, mixed_case=True),
     Mood(repeats=True, uneven=True, zeros=True),
     Mood(zeros=True, negatives=True, large=True, several=True),
+    Mood(fractions=True, several=True, mixed_case=True),
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
+import os
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -24,7 +25,7 @@ class Draw:
     def __init__(self, domain: Domain, dice: Dice, mood: Mood, files: dict[str, str]):
         self.domain, self.dice, self.mood, self._files = domain, dice, mood, files
         self.numbers = Numbers(domain, dice, mood)
-        self.texts = Texts(domain, dice, mood, lambda like: self.numbers.integer([like], alone=False))
+        self.texts = Texts(domain, dice, mood, lambda like, alone: self.numbers.integer([like], alone))
         self._lengths: dict[object, int] = {}
         self._keys: dict[frozenset[str], list[ast.expr]] = {}
         self._drawn: dict[object, list[ast.expr]] = defaultdict(list)
@@ -32,6 +33,9 @@ class Draw:
     def value(self, peers: list[ast.expr], place: Place, node: ast.expr | None = None) -> ast.expr:
         node = node or self.dice.pick(peers)
         peers = [peer for peer in peers if sort_of(peer) == sort_of(node)]
+        # An empty example is a case of its own, but no pattern.
+        if len(place) == 1 and ast.unparse(node) in ("''", "[]", "{}"):
+            node = next((peer for peer in peers if ast.dump(peer) != ast.dump(node)), node)
         # Shared between arguments, so that two collections overlap.
         earlier = self._drawn[sort_of(node), place if self.domain.distinct else place[1:]]
         repeats = self.mood.repeats and not self.domain.distinct and "*" in place
@@ -58,8 +62,7 @@ class Draw:
                 and 0 < node.value < 8
             ):
                 return ast.Constant(self.dice.between(1, 4))
-            alone = len(place) == 1 and not (place[0] in self.domain.items and type(node.value) is not str)
-            return ast.Constant(self._constant(node.value, [peer.value for peer in peers], alone))
+            return ast.Constant(self._constant(node.value, [peer.value for peer in peers], place))
         if isinstance(node, (ast.List, ast.Tuple, ast.Set)):
             items = self._items(node, peers, place)
             return ast.Set(items) if isinstance(node, ast.Set) else type(node)(items, ast.Load())
@@ -67,11 +70,17 @@ class Draw:
             return self._dict(node, peers, place)
         return self._call(node, place) if isinstance(node, ast.Call) else node
 
-    def _constant(self, value: Any, samples: list[Any], alone: bool) -> Any:
+    def _constant(self, value: Any, samples: list[Any], place: Place) -> Any:
+        alone = len(place) == 1 and not (place[0] in self.domain.items and type(value) is not str)
+        is_item = len(place) > 1 and "key" not in place and "call" not in place
+        if is_item and self.domain.other_items and self.mood.uneven and self.dice.chance(0.3):
+            return self.dice.pick(self.domain.other_items)
         if type(value) is bool:
             return self.dice.chance(0.5)
         if type(value) is int:
-            return self.numbers.integer(samples, alone)
+            has_fractions = self.domain.fractions and self.mood.fractions and not alone and "key" not in place
+            quarters = self.dice.between(0, 3) if has_fractions and "index" not in place else 0
+            return self.numbers.integer(samples, alone) + (quarters / 4 if quarters else 0)
         if type(value) is float:
             return self.numbers.real(samples, alone)
         if type(value) is bytes:
@@ -79,8 +88,12 @@ class Draw:
                 if value.decode().isprintable():
                     return self.texts.like(value.decode(), alone).encode()
             return bytes(self.dice.between(0, 255) for _ in value)
-        if type(value) is not str or any(name.rstrip("/") == value.rstrip("/") for name in self._files):
+        if type(value) is not str or (
+            value and os.path.normpath(value) in map(os.path.normpath, self._files)
+        ):
             return value
+        if "\n" in value.strip() and "call" in place and "*" not in place:
+            return self._embedded(value) or self.texts.lines(value)
         return self._embedded(value) or self.texts.like(value, alone)
 
     def _embedded(self, text: str) -> str | None:
@@ -170,8 +183,11 @@ class Draw:
         keys = [key for key in node.keys if key is not None]
         named = [key for key in keys if getattr(key, "value", None) in self.domain.keys]
         same_keys = "*" in place and any(len(values) > 1 for values in by_key.values())
-        if "call" in place or named or same_keys or len(set(map(sort_of, node.values))) > 1 or not keys:
-            if "*" not in place and "call" not in place:
+        is_mixed = len(set(map(sort_of, node.values))) > 1 and (len(place) > 1 or self.dice.chance(0.5))
+        if "call" in place or named or same_keys or is_mixed or not keys:
+            if "*" not in place and (
+                "call" not in place or (named and self.mood.uneven and not self.domain.positional)
+            ):
                 keys = self.dice.shuffled(keys)
             if self.domain.absences and self.mood.uneven and "call" not in place and self.dice.chance(0.4):
                 missing = self.dice.pick(named or keys or [node])
@@ -186,6 +202,8 @@ class Draw:
             self.dice.pick(keys) if self.dice.chance(0.3) else self.value(keys, (*place, "key", "*"))
             for _ in range(size)
         ]
+        if self.domain.written_keys and sort_of(keys[0]) == "str" and self.dice.chance(0.3):
+            drawn[-1] = ast.Constant(self.dice.pick(self.domain.written_keys))
         drawn = self._distinct(drawn, keys, (*place, "key"))
         # Dictionaries that share their keys in the example mostly do so here.
         shared = self._keys.setdefault(frozenset(map(ast.dump, keys)), drawn)
@@ -219,7 +237,11 @@ class Draw:
         index = next(keyword.value for keyword in node.keywords if keyword.arg == "index")
         size = max(len(each.elts) for each in ast.walk(index) if isinstance(each, ast.List))
         self._lengths.update({size: size, (place[0], 0, size): size})
-        return ast.Call(node.func, [self.value([node.args[0]], (*place, "call"))], node.keywords)
+        keywords = node.keywords
+        if isinstance(index, ast.List) and self.dice.chance(0.6):
+            others = [keyword for keyword in keywords if keyword.arg != "index"]
+            keywords = [ast.keyword("index", ast.List(self.dice.shuffled(index.elts))), *others]
+        return ast.Call(node.func, [self.value([node.args[0]], (*place, "call"))], keywords)
 
     def files(self, named: set[Any]) -> dict[str, str]:
         """Files that no argument or literal names may go missing, as in a folder being listed."""

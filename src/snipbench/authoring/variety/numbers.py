@@ -11,6 +11,8 @@ from snipbench.authoring.variety.domain import Dice, Domain, Mood
 class Numbers:
     def __init__(self, domain: Domain, dice: Dice, mood: Mood):
         self.domain, self.dice, self.mood = domain, dice, mood
+        # Now and then all of them, which catches a search for the largest that starts from zero.
+        self._share_negative = 1 if mood.negatives and dice.chance(0.25) else 0.4
 
     def integer(self, samples: Sequence[int], alone: bool) -> int:
         """`alone` is true for a whole argument, which is often a count and so stays positive."""
@@ -44,7 +46,7 @@ class Numbers:
                 * (self.mood.large and self.domain.rounds and self.dice.chance(0.4))
             )
             last = self.dice.pick("12346789" if self.domain.rounds else "521346789")
-            value = float(f"{whole}.{''.join(self.dice.pick('2513467890') for _ in range(places - 1))}{last}")
+            value = float(f"{whole}.{''.join(self.dice.pick('25134678') for _ in range(places - 1))}{last}")
         return -value if floor < 0 and self._negative(samples) else value
 
     def _floor(self, samples: Sequence[float], alone: bool) -> float:
@@ -53,7 +55,7 @@ class Numbers:
         return 0 if min(samples) == 0 or not (alone or self.domain.distinct) else 1e-9
 
     def _negative(self, samples: Sequence[float]) -> bool:
-        return (self.mood.negatives or min(samples) < 0) and self.dice.chance(0.4)
+        return (self.mood.negatives or min(samples) < 0) and self.dice.chance(self._share_negative)
 
     def _edge(self, step: float) -> float | None:
         if self.domain.numbers and self.dice.chance(0.35):

@@ -9,7 +9,7 @@ from typing import Any
 
 from snipbench.authoring.variety.domain import Dice
 
-_PLAIN = string.ascii_lowercase + string.digits + " " + string.ascii_uppercase + ".,-_:!"
+_PLAIN = string.ascii_lowercase + string.digits + " " + string.ascii_uppercase + ".,-_:!^"
 _CATEGORIES = {
     "DIGIT": string.digits,
     "NOT_DIGIT": string.ascii_lowercase,
@@ -62,7 +62,7 @@ class _Writer:
             low, high, body = argument
             if low == 0 and high > 1 and not self.dice.chance(0.1):
                 low = 1
-            count = self.dice.between(min(low, 64), min(high, low + 3, 64))
+            count = self.dice.between(min(low, 64), min(high, low + 2, 64))
             return "".join(self.sequence(body) for _ in range(count))
         # What a look-ahead or look-behind wants is simply written in its place.
         return self.sequence(argument[1]) if operation == "ASSERT" else ""
@@ -78,6 +78,7 @@ class _Writer:
             elif str(operation) == "CATEGORY":
                 choices.append(_CATEGORIES.get(str(argument).removeprefix("CATEGORY_"), "a"))
         if str(members[0][0]) == "NEGATE":
-            allowed = [c for c in _PLAIN if c not in "".join(choices)] or ["é"]
+            excluded = "".join(choices) + "_^" * (_CATEGORIES["WORD"] in choices)
+            allowed = [c for c in _PLAIN if c not in excluded] or ["é"]
             return self.dice.pick(allowed[:20] if len(allowed) > 40 else allowed)
         return self.dice.pick(self.dice.pick(choices))

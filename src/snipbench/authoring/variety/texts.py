@@ -36,16 +36,26 @@ def draw_moment(dice: Dice) -> datetime:
 
 
 class Texts:
-    def __init__(self, domain: Domain, dice: Dice, mood: Mood, integer: Callable[[int], int]):
+    def __init__(self, domain: Domain, dice: Dice, mood: Mood, integer: Callable[[int, bool], int]):
         """`integer` draws a number like the one that it is given."""
         self.domain, self.dice, self.mood, self._integer = domain, dice, mood, integer
         self._used: list[str] = []
+        # Few words to an input, so that its parts have some in common.
+        start = dice.between(0, len(WORDS) - 1)
+        self._words = WORDS if domain.distinct else (WORDS * 2)[start : start + 8]
         self._kept = sorted({*domain.texts, *domain.keys}, key=lambda text: (-len(text), text))
 
     def like(self, sample: str, alone: bool) -> str:
         """`alone` is true for a whole argument, and false for an item of a collection."""
         if not sample or is_template(sample) or sample in self.domain.keys:
             return sample
+        if self.domain.free_text and len(sample) > 2 and self.dice.chance(0.35):
+            sample = "some plain words" if alone else self.dice.pick(["word", "word", "two words"])
+        alike = [text for text in self.domain.texts if text.isalnum() and text.isdigit() == sample.isdigit()]
+        if alike and not alone and sample.isalnum() and self.dice.chance(0.2):
+            return self.dice.pick(alike)
+        if self.domain.patterns and _MARKUP.search(sample) and self.dice.chance(0.6):
+            return sample.replace(">", f">{self._match()} ", 1)
         for draw in self._date, self._numeral, self._short, self._markup:
             if (text := draw(sample, alone)) is not None:
                 return text
@@ -59,6 +69,12 @@ class Texts:
         if alone and self.domain.lengths and self.dice.chance(0.4):
             length = max(2, self.dice.pick(self.domain.lengths) + self.dice.between(-2, 3))
             text = (text.replace(" ", "") + "".join(self.word() for _ in range(length // 2)))[:length]
+        if alone and self.domain.whole_texts and self.mood.large:
+            return (
+                self.dice.pick(["", " "])
+                + f"{text} {self.dice.pick(_AWKWARD)}"
+                + self.dice.pick(["", " ", "!"])
+            )
         return self._padded(text)
 
     def _padded(self, text: str) -> str:
@@ -74,29 +90,52 @@ class Texts:
         elif self.mood.non_ascii and self.domain.non_ascii and self.dice.chance(0.4):
             word = self.dice.pick(_NON_ASCII)
         else:
-            word = self.dice.pick(WORDS)
+            word = self.dice.pick(self._words)
         self._used.append(word)
         if self.mood.mixed_case and self.dice.chance(0.4):
             return self.dice.pick([word.title(), word.upper(), word])
         return word.upper() if like.isupper() else word.title() if like[0].isupper() else word
 
     def lines(self, sample: str) -> str:
-        """A file's content. A table keeps its header, and a last newline stays."""
+        """A file's content. A table keeps its header; plain text may lack its last newline."""
         rows = sample.splitlines()
-        if len(rows) < 2 or "<" in sample:
-            body = sample.rstrip("\n")
-            return self.like(body, alone=True) + sample[len(body) :]
-        is_table = any(row.count(mark) for row in rows[:1] for mark in ",;\t")
-        header = rows[:1] if is_table and not re.search(r"\d", rows[0]) else []
-        body_rows = rows[len(header) :]
+        if "<" in sample or not any(rows):
+            return self.like(sample, alone=True)
+        is_plain = all(re.fullmatch(r"(?:[^\W\d_]+[0-9]?[ .!]*)*", row) for row in rows)
+        if (
+            not is_plain
+            and self.domain.free_text
+            and not "".join(self.domain.texts).strip()
+            and self.dice.chance(0.6)
+        ):
+            rows, is_plain = ["plain words"], True
+        if len(rows) < 2 and not is_plain:
+            return self.like(rows[0], alone=True) + sample[len(rows[0]) :]
+        is_header = not is_plain and re.search(r"[,;\t\[]", rows[0]) and not re.search(r"\d", rows[0])
+        header, body = (rows[:1], rows[1:]) if is_header else ([], rows)
         drawn: list[str] = []
         for _ in range(self.dice.between(2, 4) + 2 * self.mood.several):
-            row = self.dice.pick(body_rows)
-            repeat = drawn and self.mood.repeats and self.dice.chance(0.25)
-            drawn.append(
-                self.dice.pick(drawn) if repeat else self.retold(row) if is_table else self.like(row, False)
-            )
-        return "\n".join(header + drawn) + "\n" * sample.endswith("\n")
+            if drawn and self.mood.repeats and self.dice.chance(0.25):
+                drawn.append(self.dice.pick(drawn))
+            elif (
+                is_plain
+                and drawn
+                and self.domain.free_text
+                and self.mood.zeros
+                and drawn[-1]
+                and self.dice.chance(0.3)
+            ):
+                drawn += ["", self.word()]
+            elif is_plain:
+                drawn.append(
+                    self._padded(self._prose(self.dice.pick(["one two", "one", *filter(None, body)]))).strip(
+                        "\n"
+                    )
+                )
+            else:
+                drawn.append(self.retold(self.dice.pick(body)))
+        ends_line = self.dice.chance(0.6) if is_plain else sample.endswith("\n")
+        return "\n".join(header + drawn) + "\n" * ends_line
 
     def retold(self, sample: str) -> str:
         """Other words and digits in the same places. What the code looks for stays."""
@@ -154,7 +193,9 @@ class Texts:
         if re.fullmatch(r"-?(0|[1-9][0-9]{0,3})(\.[0-9]+)?", sample):
             whole, dot, decimals = sample.partition(".")
             return (
-                str(self._integer(int(whole))) + dot + "".join(self.dice.pick("12346789") for _ in decimals)
+                str(self._integer(int(whole), alone and set(whole) <= set("01")))
+                + dot
+                + "".join(self.dice.pick("12346789") for _ in decimals)
             )
         return self._token(sample) if sample.isascii() and sample.isdigit() else None
 
@@ -262,11 +303,11 @@ class Texts:
 
     def _with_matches(self, sample: str, alone: bool) -> str:
         matches = [self._match() for _ in range(self.dice.between(1, 2) + self.mood.several if alone else 1)]
-        if self.dice.chance(0.25) or not alone:
+        if self.dice.chance(0.25 if alone else 0.6):
             return matches[0] or sample
         if all(not any(map(str.isalnum, match)) for match in matches):
             return "".join(self.word() + match for match in matches) + self.word()
-        pieces = [*matches, *(self.word() for _ in range(self.dice.between(1, 3)))]
+        pieces = [*matches, *(self.word() for _ in range(self.dice.between(1, 3 if alone else 1)))]
         return " ".join(self.dice.shuffled(pieces))
 
     def _match(self) -> str:

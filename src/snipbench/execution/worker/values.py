@@ -7,6 +7,7 @@ The encoding is described in docs/formats.md. A library's own types go through i
 from __future__ import annotations
 
 import array
+import codecs
 import collections
 import io
 import json
@@ -105,7 +106,7 @@ class _Encoder:
             return _typed("match", self.items([value.group(), value.start()], depth))
         if isinstance(value, (io.StringIO, io.BytesIO)) and not value.closed:
             return _typed("buffer", self.encode(value.getvalue(), depth))
-        if isinstance(value, io.IOBase):
+        if isinstance(value, (io.IOBase, codecs.StreamReaderWriter, codecs.StreamReader)):
             return _typed(OPAQUE, "file")
         if isinstance(value, (Iterator, MappingView, range, collections.deque, array.array)):
             return _typed("iterator", self.items(value, depth))  # type: ignore[arg-type]

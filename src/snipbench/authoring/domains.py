@@ -57,8 +57,11 @@ def domain_of(reading: Reading) -> Domain:
     return Domain(
         texts=texts,
         keys=[
-            text for text in reading.strings if text and text not in texts and text not in reading.patterns
-        ],
+            word
+            for pattern in reading.patterns
+            for word in re.findall(r"(?<![\\\w-])[a-z]{3,}(?![\w-])", pattern)
+        ]
+        + [text for text in reading.strings if text and text not in texts and text not in reading.patterns],
         numbers=numbers,
         lengths=_lengths(reading),
         counts=_counts(reading),
@@ -70,6 +73,7 @@ def domain_of(reading: Reading) -> Domain:
         fractions=_takes_fractions(reading),
         other_items=_other_items(reading),
         written_keys=_written_keys(reading),
+        any_size=_only_writes_numbers(reading),
         digits=reading.says("digits"),
         distinct=_needs_distinct(reading),
         paired=bool(called & _PAIRING),
@@ -90,7 +94,7 @@ def domain_of(reading: Reading) -> Domain:
             or reading.says("formatted")
         ),
         markers=_markers(reading),
-        loose_spacing=reading.says("whitespace"),
+        loose_spacing=reading.says("whitespace") or _splits_on_any_space(reading),
         padded=reading.says("spacing") and (bool(called & _STRIPS) or reading.says("whitespace")),
         empty_parts=reading.says("empty"),
         rounds=bool(called & {"round", "around", "rint", "format", "quantize"})
@@ -144,7 +148,7 @@ def _counts(reading: Reading) -> list[int]:
         a
         for call in reading.calls
         if called_name(call) in _TAKE_COUNTS
-        for a in call.args
+        for a in call.args[called_name(call) == "round" :]
         if isinstance(a, ast.Name)
     ]
     names = {each.id for node in [*places, *direct] for each in ast.walk(node) if isinstance(each, ast.Name)}
@@ -229,11 +233,11 @@ def _other_items(reading: Reading) -> list[object]:
         # These are false without being None.
         return [0, ""]
     if (
-        reading.called <= {"loads", "load", "open", "read", "dumps"}
-        and reading.called & {"loads", "load"}
+        reading.called <= {"loads", "load", "open", "read", "dumps", "dict", "literal_eval"}
+        and reading.called & {"loads", "load", "literal_eval"}
         and not reading.sought
     ):
-        return [True, None, 2.5, "it's"]
+        return [True, None, "it's True"]
     return (
         [7]
         if "str" in reading.names
@@ -260,6 +264,22 @@ def _written_keys(reading: Reading) -> list[str]:
     return [text for key in keys for text in literals(key) if isinstance(text, str)]
 
 
+def _only_writes_numbers(reading: Reading) -> bool:
+    writes = reading.called & {"str", "repr", "format"} or any(
+        isinstance(n, ast.JoinedStr) for n in reading.nodes
+    )
+    computes = any(isinstance(node, ast.Mult | ast.Pow | ast.While | ast.Subscript) for node in reading.nodes)
+    return (
+        bool(writes) and not computes and reading.called <= {"str", "repr", "format", "encode", "join", "map"}
+    )
+
+
+def _splits_on_any_space(reading: Reading) -> bool:
+    """If the intent speaks of a space, splitting on one is right too."""
+    splits = any(called_name(call) == "split" and not call.args for call in reading.calls)
+    return splits and not reading.says("a_space") and not reading.called & {"input", "int"}
+
+
 def _needs_distinct(reading: Reading) -> bool:
     promised = reading.says("no_repeats") and not reading.says("question")
     # Whether a repeated item comes out once or twice is open.
@@ -274,4 +294,13 @@ def _is_positional(reading: Reading) -> bool:
         value for node in reading.nodes if isinstance(node, ast.Subscript) for value in literals(node.slice)
     ]
     picks = any(type(index) is int and index not in (0, -1) for index in indexes)
-    return picks or "itemgetter" in reading.called or (unpacks and "enumerate" not in reading.called)
+    by_position = any(
+        isinstance(node, ast.Attribute) and node.attr in ("iloc", "values", "columns")
+        for node in reading.nodes
+    )
+    return (
+        picks
+        or by_position
+        or "itemgetter" in reading.called
+        or (unpacks and "enumerate" not in reading.called)
+    )

@@ -36,12 +36,13 @@ _TOPICS = {
     "whole": r"ints?\b integer entero 整数 цел",
     "formatted": r"""url path date html xml json csv hex binar number digit address
         e-?mail version ruta fecha número 日付 数字 パス дат числ пут адрес""",
+    "a_space": r"space espacio スペース 空白 пробел",
     "newline": r"newline new\sline line\sbreak salto 改行 перенос перевод",
     "unsigned": r"""positive natural digit index indices indexes prime factor binary ascii byte
         age\b count\sof positivo dígito primo 正の 桁 素数 自然数 положительн натуральн цифр прост
         индекс""",
     "digits": r"digit single\s(?:integer|number) dígito 桁 цифр",
-    "signed": r"negativ absolute sign\b signed absoluto signo 負 絶対値 符号 отрицат модул знак",
+    "signed": r"negativ absolute sign\b signed absoluto signo 負 絶対値 符号 отрицат модул знак[ау]?\b",
 }
 _PATTERNS = {
     topic: re.compile(

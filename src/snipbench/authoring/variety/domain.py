@@ -36,6 +36,8 @@ class Domain:
     """Values of other types that may stand among a collection's items."""
     written_keys: list[str] = field(default_factory=list)
     """Keys that the code sets, which a dictionary may already have."""
+    any_size: bool = False
+    """Whether the code only writes numbers out, so that they may be as large as millions."""
     digits: bool = False
     """Whether the numbers in a collection are single digits."""
     distinct: bool = False

@@ -59,7 +59,7 @@ class Draw:
                 len(place) == 1
                 and place[0] in self.domain.counts
                 and type(node.value) is int
-                and 0 < node.value < 8
+                and 0 < node.value < 12
             ):
                 return ast.Constant(self.dice.between(1, 4))
             return ast.Constant(self._constant(node.value, [peer.value for peer in peers], place))
@@ -73,7 +73,7 @@ class Draw:
     def _constant(self, value: Any, samples: list[Any], place: Place) -> Any:
         alone = len(place) == 1 and not (place[0] in self.domain.items and type(value) is not str)
         is_item = len(place) > 1 and "key" not in place and "call" not in place
-        if is_item and self.domain.other_items and self.mood.uneven and self.dice.chance(0.3):
+        if is_item and self.domain.other_items and self.mood.uneven and self.dice.chance(0.5):
             return self.dice.pick(self.domain.other_items)
         if type(value) is bool:
             return self.dice.chance(0.5)
@@ -168,7 +168,9 @@ class Draw:
             length = self.dice.between(2, 4) if nested else self.dice.between(3, 5) + 2 * self.mood.several
             if self.dice.bold and not nested:
                 length = self.dice.between(0 if self.domain.empty_parts else 1, 9)
-            if size > 2 and self.dice.chance(0.25):
+            if self.domain.yes_or_no and not nested and self.dice.chance(0.1):
+                length = 1
+            elif size > 2 and self.dice.chance(0.25):
                 length = min(size, 12)
             elif self.domain.lengths and self.dice.chance(0.4):
                 length = max(2, self.dice.pick(self.domain.lengths) + self.dice.between(0, 3))
@@ -196,6 +198,16 @@ class Draw:
                 by_key[ast.dump(key)] if same_keys else [node.values[node.keys.index(key)]] for key in keys
             ]
             values = [self.value(pool, (*place, ast.dump(key))) for key, pool in zip(keys, pools)]  # noqa: B905
+            # Another column in front, so that a name cannot be replaced by a position.
+            if (
+                "call" in place
+                and named
+                and self.mood.large
+                and not self.domain.positional
+                and isinstance(values[0], ast.List)
+            ):
+                extra = ast.List([ast.Constant(self.dice.between(1, 9)) for _ in values[0].elts])
+                return ast.Dict([ast.Constant("extra"), *keys], [extra, *values])
             return ast.Dict(list(keys), values)
         size = self.dice.between(2, 4) + self.mood.several if "*" not in place else self.dice.between(1, 3)
         drawn = [
@@ -216,7 +228,8 @@ class Draw:
         if name in _MOMENTS and all(sort_of(argument) == "int" for argument in node.args):
             parts = [*draw_moment(self.dice).timetuple()][_MOMENTS[name]][: len(node.args)]
             return ast.Call(node.func, [*map(ast.Constant, parts), *node.args[len(parts) :]], node.keywords)
-        if name in ("float", "open", "compile"):
+        # Linked records, such as a tree's nodes, keep rules that their contents do not show.
+        if name in ("float", "open", "compile") or ast.unparse(node).count("SimpleNamespace") > 1:
             return node
         # Later arguments are mostly options, such as a parser's name.
         first = [self.value([argument], (*place, "call")) for argument in node.args[:1]]

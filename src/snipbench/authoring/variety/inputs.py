@@ -31,7 +31,8 @@ class Variety:
         peers = [tree for tree in self.trees if list(map(sort_of, tree)) == sorts]
         draw = Draw(self.domain, dice, mood, example["files"])
         nodes = [draw.value([tree[n] for tree in peers], (n,), node) for n, node in enumerate(template)]
-        for index in range(len(nodes)):
+        # With files about, equal texts would name one file twice.
+        for index in range(0 if example["files"] else len(nodes)):
             nodes[index] = self._related(index, nodes, peers, dice) or nodes[index]
         return {
             "args": [ast.unparse(node) for node in nodes],

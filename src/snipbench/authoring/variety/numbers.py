@@ -69,6 +69,8 @@ class Numbers:
             return self.dice.between(sample // 2, sample + sample // 4)
         if alone and self.dice.chance(0.2):
             return max(sample, 1)
+        if self.mood.large and self.domain.any_size and self.dice.chance(0.5):
+            return self.dice.between(1000, 9999) * self.dice.pick([1, 1001])
         if self.mood.large or self.dice.bold:
             small = self.dice.between(2, 12)
             return self.dice.pick(

@@ -59,7 +59,7 @@ class Texts:
         for draw in self._date, self._numeral, self._short, self._markup:
             if (text := draw(sample, alone)) is not None:
                 return text
-        if self.domain.patterns and self.dice.chance(0.5) and not _is_structured(sample):
+        if self.domain.patterns and self.dice.chance(0.2 if _is_structured(sample) else 0.5):
             return self._with_matches(sample, alone)
         if _is_structured(sample):
             return self._structured(sample)
@@ -313,9 +313,11 @@ class Texts:
     def _match(self) -> str:
         pattern = self.dice.pick(self.domain.patterns)
         text = self.dice.matching(pattern) or matching_text(pattern, self.dice)
-        if len(text) > 1 and self.dice.chance(0.2):
+        if len(text) > 1 and self.dice.chance(0.3):
             # A near miss.
-            return self.dice.pick([text[1:], text[:-1], text.swapcase(), text + text[-1]])
+            return self.dice.pick(
+                [text[1:], text[:-1], text.swapcase(), text + text[-1], "x" + text, text + ","]
+            )
         return text
 
 

@@ -48,7 +48,7 @@ stages:
     cmd: exec python stages/annotate.py
     deps:
       - dataset/interim/fingerprint/annotate
-      - dataset/interim/wrap/kept.jsonl
+      - dataset/interim/wrap
       - annotation/libraries
       - annotation/decisions
     outs:
@@ -62,7 +62,7 @@ stages:
       - dataset/interim/fingerprint/translate
       - dataset/interim/annotate/kept.jsonl
       - annotation/translations
-    params: [translate]
+    params: [translate, model.url, model.name]
     outs:
       - dataset/interim/translate
     metrics:

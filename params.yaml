@@ -8,12 +8,21 @@ limits:
   cpu_seconds: 10
   memory_mb: 2048
 
+# An OpenAI-compatible endpoint, for the features that can use one. None needs it.
+model:
+  url: null                  # such as http://localhost:8000/v1
+  name: null
+  key_variable: OPENAI_API_KEY   # the environment variable that holds the key
+  concurrency: 4
+
 collect:
   tags: [python, python-3.x, python-2.7]   # a thread needs one of these, or a tag of a library entry
+  queries: []                # to the Stack Exchange API, such as {site: es.stackoverflow, tags: [python], min_score: 5}
 
 extract:
   max_snippets: 5            # kept per thread, best first
   max_lines: 12              # longer code is not a snippet
+  rewrite_intents: false     # true has the model above reword the intents taken from titles
 
 wrap:
   max_arguments: 6

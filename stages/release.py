@@ -6,7 +6,8 @@ from snipbench.pipeline.workspace import STAGES
 from snipbench.records.base import Rejection
 from snipbench.records.decisions import read_decisions
 from snipbench.records.files import read_jsonl
-from snipbench.records.tasks import Task, TaskTranslations
+from snipbench.records.tasks import Task
+from snipbench.records.translations import TaskTranslations
 from snipbench.release.folder import write_release
 from snipbench.release.merge import merge_duplicates
 from snipbench.release.splits import choose_split

@@ -9,7 +9,8 @@ from snipbench.pipeline.stage import run_stage
 from snipbench.pipeline.workspace import Workspace, template
 from snipbench.records.base import Origin
 from snipbench.records.files import read_jsonl, write_jsonl
-from snipbench.records.tasks import Task, TaskTranslations
+from snipbench.records.tasks import Task
+from snipbench.records.translations import TaskTranslations
 from snipbench.translation.memory import Entry, Memory, read_memory
 from snipbench.translation.translator import Translator
 

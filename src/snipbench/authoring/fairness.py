@@ -48,6 +48,8 @@ class Referee:
         return self._by_consensus(settled)
 
     def _case(self, given: Input, seen: Seen) -> Case | None:
+        if given.key() in self.reading.task.struck:
+            return None
         if is_usable(seen):
             if given.source not in ("example", "reviewer") and self._is_accident(given, seen):
                 return None

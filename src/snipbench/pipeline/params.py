@@ -1,6 +1,7 @@
 """The shape of params.yaml. The values and their explanations are in that file."""
 
-from typing import Annotated
+from datetime import date
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -24,13 +25,36 @@ class LimitParams(Section):
     memory_mb: Annotated[int, Field(ge=64)]
 
 
+class ModelParams(Section):
+    url: str | None
+    name: str | None
+    key_variable: str
+    concurrency: Count
+
+
+class Query(Section):
+    """One request to the Stack Exchange API."""
+
+    site: Literal[
+        "stackoverflow", "es.stackoverflow", "ja.stackoverflow", "ru.stackoverflow", "pt.stackoverflow"
+    ]
+    tags: list[str] = []
+    min_score: int | None = None
+    from_date: date | None = None
+    to_date: date | None = None
+    ids: list[Count] = []
+    max_questions: Count = 1000
+
+
 class CollectParams(Section):
     tags: list[str]
+    queries: list[Query]
 
 
 class ExtractParams(Section):
     max_snippets: Count
     max_lines: Count
+    rewrite_intents: bool
 
 
 class WrapParams(Section):
@@ -63,6 +87,7 @@ class ReleaseParams(Section):
 class Params(Section):
     machine: MachineParams
     limits: LimitParams
+    model: ModelParams
     collect: CollectParams
     extract: ExtractParams
     wrap: WrapParams

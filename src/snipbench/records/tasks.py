@@ -2,8 +2,9 @@
 
 from typing import Any, Literal, get_args
 
-from snipbench.records.base import Origin, Record, Row
+from snipbench.records.base import Origin, Record, Row, digest
 from snipbench.records.posts import Example, IntentSource
+from snipbench.records.translations import Translation
 
 Split = Literal["curated", "mined", "weak"]
 Part = Literal["returned", "arguments", "stdout", "files"]
@@ -54,6 +55,10 @@ class Input(Record):
         """All that the code under test may see of a case."""
         return {"args": self.args, "files": self.files, "stdin": self.stdin, "now": self.now}
 
+    def key(self) -> str:
+        """What a reviewer's verdict on a case is tied to."""
+        return digest(self.scene())[:16]
+
     def observed_parts(self) -> list[Part]:
         return list(get_args(Part))
 
@@ -91,13 +96,6 @@ class Function(Record):
         """The function's source, with the reference or with a completion in its place."""
         body = self.canonical_solution if completion is None else completion
         return expand_indentation(self.prompt + body + self.suffix)
-
-
-class Translation(Record):
-    text: str
-    by: Literal["person", "model", "engine"]
-    source: str
-    """The name of the reviewer, model or engine."""
 
 
 class Strength(Record):
@@ -143,12 +141,10 @@ class Task(Function, Row):
     """For author; not released."""
     alternatives: list[Function] = []
     """Other answers in the same thread, for author; not released."""
+    struck: list[str] = []
+    """The keys of inputs that reviewers ruled out, for author; not released."""
     reviewer_inputs: list[Input] = []
     """For author; not released."""
-
-
-class TaskTranslations(Row):
-    translations: dict[str, Translation]
 
 
 def expand_indentation(source: str) -> str:

@@ -14,7 +14,7 @@ from snipbench.records.files import atomic_folder, write_json, write_jsonl, writ
 from snipbench.records.releases import FORMAT, Manifest, file_hash
 from snipbench.records.tasks import Task
 
-_UNRELEASED = {"examples", "alternatives", "reviewer_inputs"}
+_UNRELEASED = {"examples", "alternatives", "reviewer_inputs", "struck"}
 _FOR_SCORING = ("libraries/*.yaml", "libraries/*.py", "environments/*.yaml", "environments/*.lock")
 
 

@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 from snipbench.pipeline.params import LanguageCode
 from snipbench.records.base import Record
 from snipbench.records.files import read_jsonl
-from snipbench.records.tasks import Translation
+from snipbench.records.translations import Translation
 
 _TRUST = {"person": 0, "model": 1, "engine": 2}
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from snipbench.pipeline.progress import warn
-from snipbench.records.tasks import Task, TaskTranslations, Translation
+from snipbench.records.tasks import Task
+from snipbench.records.translations import TaskTranslations, Translation
 from snipbench.translation.checks import fault
 from snipbench.translation.memory import Memory
 

@@ -3,7 +3,7 @@
 from snipbench.authoring.effects import check_testable
 from snipbench.authoring.fairness import Referee
 from snipbench.authoring.mutants import mutants_of
-from snipbench.authoring.placement import place
+from snipbench.authoring.placement import place, with_libraries_of
 from snipbench.authoring.reading import Reading
 from snipbench.authoring.rules import choose_rule
 from snipbench.authoring.searches import Searches
@@ -32,10 +32,12 @@ def author(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -
 def _with_cases(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -> Task:
     check_testable(Reading(task))
     task, seeds = find_seeds(runner, Reading(task))
+    added = (arg for case in task.reviewer_inputs for arg in case.args)
+    task = with_libraries_of(task, added, runner.catalog) or task
     reading, trials = Reading(task), Trials(runner, task)
 
     for draws in params.draws, _RETRY_FACTOR * params.draws:
-        inputs = distinct(seeds) + draw_inputs(reading, seeds, draws, params.seed)
+        inputs = distinct([*task.reviewer_inputs, *seeds, *draw_inputs(reading, seeds, draws, params.seed)])
         seen = trials.observe([task.program()], inputs)[0]
         working = [position for position, result in enumerate(seen) if is_usable(result)]
         # Few inputs run where the arguments must fit each other, so more are drawn.

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable
+from contextlib import suppress
 
 from snipbench.errors import Rejected
 from snipbench.execution.runner import Runner
@@ -41,7 +42,11 @@ def with_libraries_of(task: Task, sources: Iterable[str], catalog: Catalog) -> T
 
     None if no environment has them. Their imports become the task's, since solvers will use them too.
     """
-    trees = [parse(source) for source in sources]
+    trees = []
+    for source in sources:
+        # One that does not parse will fail where it is run, and be left out there.
+        with suppress(SyntaxError):
+            trees.append(parse(source))
     names = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
     lines = [line for name, line in catalog.aliases().items() if name in names]
     provided = {module for library in catalog.libraries.values() for module in library.modules}

@@ -15,7 +15,6 @@ from snipbench.errors import Rejected
 from snipbench.execution.runner import Runner
 from snipbench.execution.verdicts import error_text, test_source
 from snipbench.execution.worker.values import is_comparable
-from snipbench.records.syntax import parse
 from snipbench.records.tasks import Input, Task
 
 _MAX_INPUT, _MAX_RESULT = 1500, 4000
@@ -32,23 +31,35 @@ class Seeds(NamedTuple):
 
 
 def find_seeds(runner: Runner, reading: Reading) -> Seeds:
-    """The tests', the post's and reviewers' inputs if the reference runs on them; else the best guess."""
+    """The tests' and the post's inputs if the reference runs on them; else the best guess; else reviewers'.
+
+    Reviewers' come last because they are often edge cases, and adding one should not redraw the rest.
+    """
     task = reading.task
-    given = [*task.reviewer_inputs, *_from_tests(runner, task), *_from_post(runner, reading)]
-    given = distinct([_completed(reading, case) for case in given], _MAX_PATTERN)
-    if given and (
-        placed := with_libraries_of(task, (arg for case in given for arg in case.args), runner.catalog)
-    ):
-        seen = Trials(runner, placed).observe([task.program()], given)[0]
-        if working := [
-            case for case, result in zip(given, seen, strict=True) if is_usable(result, _MAX_PATTERN)
-        ]:
-            return Seeds(placed, working)
-    if task.original_tests and given:
-        raise Rejected(
-            "no_valid_input", "outside its own tests, the reference gives no result that can be recorded"
-        )
-    return _best_guess(runner, reading)
+    given = [
+        next(with_surroundings(reading, case))
+        for case in [*_from_tests(runner, task), *_from_post(runner, reading)]
+    ]
+    try:
+        if seeds := _working(runner, task, given):
+            return seeds
+        if task.original_tests and given:
+            raise Rejected("no_valid_input", "outside its own tests, the reference gives no result to record")
+        return _best_guess(runner, reading)
+    except Rejected:
+        if seeds := _working(runner, task, task.reviewer_inputs):
+            return seeds
+        raise
+
+
+def _working(runner: Runner, task: Task, given: list[Input]) -> Seeds | None:
+    given = distinct(given, _MAX_PATTERN)
+    placed = with_libraries_of(task, (arg for case in given for arg in case.args), runner.catalog)
+    if not given or placed is None:
+        return None
+    seen = Trials(runner, placed).observe([task.program()], given)[0]
+    working = [case for case, result in zip(given, seen, strict=True) if is_usable(result, _MAX_PATTERN)]
+    return Seeds(placed, working) if working else None
 
 
 def draw_inputs(reading: Reading, examples: list[Input], count: int, seed: int) -> list[Input]:
@@ -77,10 +88,6 @@ def is_usable(seen: Seen, largest: int = _MAX_RESULT) -> bool:
     return text_files and is_comparable(seen["returned"]) and is_comparable(list(seen["arguments"].values()))
 
 
-def _completed(reading: Reading, case: Input) -> Input:
-    return case if case.source == "reviewer" else next(with_surroundings(reading, case))
-
-
 def _from_tests(runner: Runner, task: Task) -> list[Input]:
     if not task.original_tests:
         return []
@@ -89,7 +96,7 @@ def _from_tests(runner: Runner, task: Task) -> list[Input]:
 
 
 def _from_post(runner: Runner, reading: Reading) -> list[Input]:
-    setups = [example.setup for example in reading.task.examples if _parses(example.setup)]
+    setups = [example.setup for example in reading.task.examples]
     placed = (
         with_libraries_of(reading.task, setups, runner.catalog) if setups and reading.parameters else None
     )
@@ -102,14 +109,6 @@ def _from_post(runner: Runner, reading: Reading) -> list[Input]:
 
 def _example(event: Seen) -> Input:
     return Input(args=event["args"], files=event["files"], source="example")
-
-
-def _parses(source: str) -> bool:
-    try:
-        parse(source)
-    except SyntaxError:
-        return False
-    return True
 
 
 def _best_guess(runner: Runner, reading: Reading) -> Seeds:

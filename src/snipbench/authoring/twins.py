@@ -26,6 +26,9 @@ for _name in "{_SET_OPERATIONS}".split():
 def _other_order(value):
     return _Backwards(value) if _builtins.type(value) is _builtins.set else value
 
+def _by_value(values):
+    return _builtins.sorted(values, key=_builtins.repr)
+
 def _reversed(values):
     if _builtins.hasattr(values, "iloc"):
         return values.iloc[::-1]
@@ -67,8 +70,8 @@ def other_order(reading: Reading, inputs_hold_sets: bool) -> str | None:
     return _HELPERS + ast.unparse(Rewrite().visit(parse(reading.task.program())))
 
 
-def other_ties(reading: Reading) -> str | None:
-    """The reference with ties in sorting and in choosing an extreme broken the other way."""
+def other_ties(reading: Reading, reorder: str) -> str | None:
+    """The reference with ties in sorting and at an extreme broken as the helper `reorder` has it."""
     tree, changed = parse(reading.task.program()), False
     for node in list(ast.walk(tree)):
         if not isinstance(node, ast.Call):
@@ -81,7 +84,7 @@ def other_ties(reading: Reading) -> str | None:
         ):
             # A sort by one key after a sort by another relies on ties keeping their order.
             if "sorted(" not in ast.unparse(node.args[-1]):
-                node.args[-1], changed = _call("_reversed", node.args[-1]), True
+                node.args[-1], changed = _call(reorder, node.args[-1]), True
         elif name in ("max", "min") and keyed:
             node.args, changed = node.args[::-1], True
         elif isinstance(node.func, ast.Attribute) and name in ("most_common", "sort_values"):
@@ -89,7 +92,10 @@ def other_ties(reading: Reading) -> str | None:
                 node.func.value, changed = _call("_reversed", node.func.value), True
         elif isinstance(node.func, ast.Attribute) and name == "sort" and keyed and _sorts(reading) == 1:
             owner = ast.unparse(node.func.value)
-            node.func.value, changed = ast.parse(f"({owner}.reverse() or {owner})", mode="eval").body, True
+            node.func.value, changed = (
+                ast.parse(f"({owner}.__init__({reorder}({owner})) or {owner})", mode="eval").body,
+                True,
+            )
     return _HELPERS + ast.unparse(tree) if changed else None
 
 
@@ -126,6 +132,8 @@ def failing_on_absence(reading: Reading) -> str | None:
 
 def twins_of(reading: Reading, inputs_hold_sets: bool) -> list[str]:
     twins = [other_order(reading, inputs_hold_sets)]
-    twins += [] if reading.says("first") else [other_ties(reading)]
+    twins += (
+        [] if reading.says("first") else [other_ties(reading, name) for name in ("_reversed", "_by_value")]
+    )
     twins += [] if reading.says("absent") or reading.says("question") else [failing_on_absence(reading)]
-    return [twin for twin in twins if twin]
+    return [twin for twin in dict.fromkeys(twins) if twin]

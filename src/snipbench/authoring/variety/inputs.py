@@ -89,8 +89,10 @@ class Variety:
 _ROLES = ("key", "item", "word", "part")
 
 
-def _outline(node: ast.expr) -> set[str]:
-    return {sort_of(each) for each in ast.walk(node) if isinstance(each, ast.expr)}
+def _outline(node: ast.AST) -> tuple[str, frozenset[Any]]:
+    """Its types at every depth."""
+    parts = frozenset(_outline(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
+    return sort_of(node) if isinstance(node, ast.expr) else "", parts
 
 
 def _members(node: ast.expr, role: str, like: Any) -> list[Any]:

@@ -303,6 +303,8 @@ class Texts:
 
     def _with_matches(self, sample: str, alone: bool) -> str:
         matches = [self._match() for _ in range(self.dice.between(1, 2) + self.mood.several if alone else 1)]
+        if self.dice.chance(0.3 if self.domain.yes_or_no else 0.12):
+            return " ".join(self.word() for _ in range(1 + alone))
         if self.dice.chance(0.25 if alone else 0.6):
             return matches[0] or sample
         if all(not any(map(str.isalnum, match)) for match in matches):

@@ -162,7 +162,7 @@ def _number(value: Any) -> Any:
         return value
     text = value["value"]
     if value["type"] == "decimal":
-        return Decimal(text) if Decimal(text).is_finite() else float(text)
+        return Decimal(text) if Decimal(text).is_finite() else float(text.replace("sNaN", "NaN"))
     return (
         int(text, 16)
         if value["type"] == "int"

@@ -16,7 +16,8 @@ def reduce(value):
     if isinstance(value, np.ndarray):
         value = np.asarray(value)
         if value.ndim == 0:
-            return value[()]
+            # Made of an iterator, it holds the iterator and not its items: a slip from Python 2.
+            return NotImplemented if value.dtype == object else value[()]
         return {"type": "array", "items": list(value) if value.dtype.kind in "mM" else value.tolist()}
     if isinstance(value, np.dtype):
         return {"type": "dtype", "value": value.name}

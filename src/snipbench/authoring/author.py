@@ -5,7 +5,7 @@ from snipbench.authoring.fairness import Referee
 from snipbench.authoring.mutants import mutants_of
 from snipbench.authoring.placement import place, with_libraries_of
 from snipbench.authoring.reading import Reading
-from snipbench.authoring.rules import choose_rule
+from snipbench.authoring.rules import choose_rule, result_flags
 from snipbench.authoring.searches import Searches
 from snipbench.authoring.seeds import distinct, draw_inputs, find_seeds, is_usable
 from snipbench.authoring.suite import Suite
@@ -57,4 +57,7 @@ def _with_cases(runner: Runner, task: Task, params: AuthorParams, tools: list[st
         suite.offer(referee.admit(searches.hypothesis(suite.survivors, params.hypothesis_examples)))
     if suite.has_gaps and params.pynguin_iterations:
         suite.offer(referee.admit(searches.pynguin(params.pynguin_iterations)))
-    return task.model_copy(update={"cases": suite.cases(), "disagreements": referee.disagreements})
+    flags = task.flags + result_flags(reading, suite.cases())
+    return task.model_copy(
+        update={"cases": suite.cases(), "disagreements": referee.disagreements, "flags": flags}
+    )

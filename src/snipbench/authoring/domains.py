@@ -82,6 +82,7 @@ def domain_of(reading: Reading) -> Domain:
         and not called & _PAIRING,
         absences=bool(called & {"get", "pop", "setdefault"})
         or any(isinstance(n, ast.In | ast.NotIn | ast.Try) for n in reading.nodes),
+        any_type=bool(called & {"isinstance", "type"}) and called <= {"isinstance", "type"},
         yes_or_no=reading.says("question") or bool(called & {"all", "any"}),
         non_ascii=not (letter_classes or ascii_only or called & {"ord", "dumps", "dump", "repr"})
         or "ensure_ascii" in reading.task.canonical_solution,
@@ -94,7 +95,7 @@ def domain_of(reading: Reading) -> Domain:
             or reading.says("formatted")
         ),
         markers=_markers(reading),
-        loose_spacing=reading.says("whitespace") or _splits_on_any_space(reading),
+        loose_spacing=(reading.says("whitespace") and _knows_tabs(reading)) or _splits_on_any_space(reading),
         padded=reading.says("spacing") and (bool(called & _STRIPS) or reading.says("whitespace")),
         empty_parts=reading.says("empty"),
         rounds=bool(called & {"round", "around", "rint", "format", "quantize"})
@@ -114,6 +115,7 @@ def _texts(reading: Reading) -> list[str]:
         for text in literals(a)
     ]
     texts = [part for text in texts for part in (text if text in stripped else [text])]
+    texts += ["\n"] * ("splitlines" in reading.called)
     texts += ["7", "42"] * any(
         word in reading.task.canonical_solution for word in ("isdigit", "isalpha", "isalnum", "isnumeric")
     )
@@ -272,6 +274,14 @@ def _only_writes_numbers(reading: Reading) -> bool:
     return (
         bool(writes) and not computes and reading.called <= {"str", "repr", "format", "encode", "join", "map"}
     )
+
+
+def _knows_tabs(reading: Reading) -> bool:
+    """Code that says "white space" and handles only the space would give tabs an accidental result."""
+    bare = any(
+        called_name(call) in _STRIPS | {"split", "isspace"} and not call.args for call in reading.calls
+    )
+    return bare or any("\t" in text or "\\s" in text or "\\t" in text for text in reading.strings)
 
 
 def _splits_on_any_space(reading: Reading) -> bool:

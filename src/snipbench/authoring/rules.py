@@ -9,7 +9,7 @@ from snipbench.authoring.trials import Seen, Trials
 from snipbench.authoring.twins import other_order
 from snipbench.errors import Rejected
 from snipbench.execution.worker.compare import kind_of, matches
-from snipbench.records.tasks import Input, Part, Rule
+from snipbench.records.tasks import Case, Input, Part, Rule
 
 _UNORDERED = [[], [0], [1], [0, 1], [2]]
 _COLLECTORS = set("set unique fromkeys Counter count groupby intersect1d union1d setdiff1d values".split())
@@ -28,6 +28,14 @@ def choose_rule(trials: Trials, reading: Reading, inputs: list[Input], seen: lis
     rule = rule.model_copy(update={"unordered": _unordered(trials, reading, inputs, seen, rule)})
     rule = rule.model_copy(update={"pairs": _lists_pairs(seen) and not reading.says("listed")})
     return _tightened(trials, reading, inputs, seen, rule)
+
+
+def result_flags(reading: Reading, cases: list[Case]) -> list[str]:
+    """Doubts about the intent that only running the reference can raise."""
+    kinds = {kind_of(case.expected.returned) for case in cases if case.rule.observe == ["returned"]}
+    if reading.says("yes_or_no") and kinds & {"list", "array", "iterator", "dict", "frame", "set"}:
+        return [f"other_result: a yes or no is asked for, but the result is of type {min(kinds)}"]
+    return []
 
 
 def holds_sets(inputs: list[Input]) -> bool:

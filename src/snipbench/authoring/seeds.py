@@ -129,7 +129,7 @@ def _best_guess(runner: Runner, reading: Reading) -> Seeds:
             results = [next(seen) for _ in probes]
             failure = failure or _why_unusable(results[0])
             if working := [case for case, result in zip(probes, results, strict=True) if is_usable(result)]:
-                ranked.append((score + _merit(results), Seeds(placed, working[:1])))
+                ranked.append((score + _merit(probes, results), Seeds(placed, working[:1])))
     if not ranked:
         raise Rejected("no_valid_input", failure or "no type of value fits how the code uses its arguments")
     return max(ranked, key=lambda entry: entry[0])[1]
@@ -138,9 +138,14 @@ def _best_guess(runner: Runner, reading: Reading) -> Seeds:
 _BEST_MERIT = 7
 
 
-def _merit(results: list[Seen]) -> float:
+def _merit(probes: list[Input], results: list[Seen]) -> float:
     usable = [json.dumps(result) for result in results if is_usable(result)]
-    return 3 * len(usable) / len(results) + 3 * (len(set(usable)) > 1) + (len(set(usable)) > 3)
+    # A guess that comes back as it went in, such as a string for `str(x)`, tests nothing.
+    echoes = all(
+        repr(result.get("returned")) in case.args for case, result in zip(probes, results, strict=True)
+    )
+    kinds = 1 if echoes else len(set(usable))
+    return 3 * len(usable) / len(results) + 3 * (kinds > 1) + (kinds > 3)
 
 
 def _why_unusable(seen: Seen) -> str:

@@ -37,6 +37,7 @@ _TOPICS = {
     "formatted": r"""url path date html xml json csv hex binar number digit address
         e-?mail version ruta fecha número 日付 数字 パス дат числ пут адрес""",
     "a_space": r"space espacio スペース 空白 пробел",
+    "yes_or_no": r"(?:check|test|determine)\s(?:if|whether) comprobar\ssi かどうか проверить",
     "newline": r"newline new\sline line\sbreak salto 改行 перенос перевод",
     "unsigned": r"""positive natural digit index indices indexes prime factor binary ascii byte
         age\b count\sof positivo dígito primo 正の 桁 素数 自然数 положительн натуральн цифр прост

@@ -3,69 +3,22 @@
 import ast
 import heapq
 import itertools
-import json
 import re
 from collections import defaultdict
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from snipbench.authoring.domains import domain_of
+from snipbench.authoring.guessing import stock
 from snipbench.authoring.guessing.need import ITEM, KEY, VALUE, Need
 from snipbench.authoring.reading import Reading, literals
 from snipbench.authoring.variety.domain import Dice
 from snipbench.authoring.variety.patterns import matching_text
 from snipbench.records.libraries import ValueKind
 
-_WORDS = ["banana", "apple", "pear", "fig", "cherry"]
-_TEXTS = {
-    "word": _WORDS,
-    "char": list("anepb"),
-    "numeral": ["12", "7", "305", "48", "9"],
-    "decimal_text": ["3.25", "10.5", "0.75", "7.1", "22.8"],
-    "separator": [",", "-", " "],
-    "hex": ["4f6b21", "0a1bff"],
-    "base64": ["aGVsbG8=", "YXBwbGU="],
-    "literal": ["[3, 1, 2]", "{'a': 1, 'b': 2}"],
-    "path": ["/data/reports/summary.txt", "docs/notes/plan.md"],
-    "new_path": ["output.txt", "copy.txt"],
-    "url": ["https://www.example.com/shop/items?page=2", "http://example.org/about"],
-    "quoted": ["hello%20world%21", "a%2Fb"],
-    "accented": ["café con leña", "über naïve"],
-    "html": ['<div><p id="top">Hi <b>world</b></p><a href="/one">first</a><a href="/two">second</a></div>'],
-    "pattern": [r"\d+", r"[a-c]\w"],
-    "date_format": ["%Y-%m-%d"],
-    "encoding": ["utf-8"],
-    "attribute": ["size", "name"],
-    "column": ["a", "b"],
-    "file": ["notes.txt", "other.txt"],
-    "table_file": ["table.csv", "more.csv"],
-    "folder": ["project", "backup"],
-}  # fmt: skip
-_SOURCES = {
-    "int": ["2", "5", "1", "8", "3"],
-    "float": ["3.75", "1.2", "12.346", "0.4", "7.9"],
-    "anything": ["2", "'apple'", "3.75", "8", "'fig'"],
-    "sink": ["io.StringIO()"],
-    "bool": ["True", "False"],
-    "bytes": ["b'hello world'", "b'apple'"],
-    "code_point": ["101", "104", "98"],
-    "year": ["2020", "2019"],
-    "timestamp": ["1400000000", "1236472051"],
-    "datetime": ["datetime.datetime(2021, 3, 14, 9, 26, 53)", "datetime.datetime(2019, 11, 2, 17, 5, 0)"],
-    "date": ["datetime.date(2021, 3, 14)", "datetime.date(2019, 11, 2)"],
-    "time": ["datetime.time(9, 26, 53)"],
-    "timedelta": ["datetime.timedelta(days=2, seconds=4000)"],
-    "pairs": ["[('banana', 2), ('apple', 5), ('pear', 1)]"],
-    "function": ["lambda x: x * 2", "lambda x: x > 2", "lambda x, y: x + y"],
-    "stream": [
-        "io.StringIO('the first line\\nred apple\\nlast one\\n')",
-        "io.StringIO('a,b\\n1,2\\n3,4\\n')",
-        'io.StringIO(\'{"a": 1, "b": 2}\')',
-    ],
-}
 _CONTAINERS = {"list": "[{}]", "tuple": "({},)", "set": "{{{}}}"}
 _COMPUTED = {"str", "date_text", "json", "dict", "object"}
-_IS_TEXT = {*_TEXTS, "date_text", "json"}
+_IS_TEXT = {*stock.TEXTS, "date_text", "json"}
 _DEFAULTS = {"int": 0.5, "str": 0.4, "list": 0.3}
 _PER_VALUE, _MAX_DEPTH = 8, 3
 
@@ -78,7 +31,7 @@ class Guess(NamedTuple):
 class Examples:
     def __init__(self, reading: Reading, library_kinds: dict[str, ValueKind]):
         self.reading, self.library_kinds = reading, library_kinds
-        self._known = {*_TEXTS, *_SOURCES, *_CONTAINERS, *_COMPUTED, *library_kinds}
+        self._known = {*stock.TEXTS, *stock.SOURCES, *_CONTAINERS, *_COMPUTED, *library_kinds}
         code = reading.task.program()
         self._gaps = ["None"] if None in reading.sought or "filter(None" in code else []
         if re.search(r"(?i)nan\b|nan[a-z]+\(|null\(|[a-z]na\(|isfinite", code):
@@ -98,6 +51,8 @@ class Examples:
         scores: dict[str, float] = defaultdict(float)
         for source, weight in [(need, 1.0), *((other, 0.6) for other in need.like)]:
             for kind, score in source.kinds.items():
+                if source is not need and kind in ("frame", "series"):
+                    continue
                 scores[kind] += weight * min(score, 8) + 2 * weight * (kind in source.stated)
         if owner := need.key_of:
             owned = max(owner.kinds, key=lambda kind: owner.weight(kind), default="list")
@@ -120,7 +75,7 @@ class Examples:
         }
         if depth >= _MAX_DEPTH:
             usable = {
-                kind: score for kind, score in usable.items() if kind in _TEXTS or kind in _SOURCES
+                kind: score for kind, score in usable.items() if kind in stock.TEXTS or kind in stock.SOURCES
             } or {"int": 0}
         best = max(usable.values(), default=0)
         ranked = sorted(usable.items(), key=lambda item: (-item[1], item[0]))
@@ -146,20 +101,20 @@ class Examples:
             return [
                 Guess(-0.1 * rank, repr(moment.strftime(layout))) for rank, layout in enumerate(layouts[:3])
             ]
-        stock = _SOURCES.get(kind) or list(map(repr, _TEXTS[kind]))
+        sources = stock.SOURCES.get(kind) or list(map(repr, stock.TEXTS[kind]))
         if kind in ("function", "stream"):
-            return [Guess(-0.2 * rank, source) for rank, source in enumerate(stock)]
-        return [Guess(0, stock[turn % len(stock)])]
+            return [Guess(-0.2 * rank, source) for rank, source in enumerate(sources)]
+        return [Guess(0, sources[turn % len(sources)])]
 
     def _texts(self, turn: int, depth: int) -> list[str]:
         domain = domain_of(self.reading)
-        words = _WORDS[turn % 5 :] + _WORDS[: turn % 5]
+        words = stock.WORDS[turn % 5 :] + stock.WORDS[: turn % 5]
         texts = [words[0] if depth else f"the {words[0]} and {words[1]} Cake"]
         if depth and domain.texts and turn % 2:
             texts = [domain.texts[turn // 2 % len(domain.texts)]]
         marks = [text for text in domain.texts if not any(map(str.isalnum, text))]
-        if marks and self.reading.called & {"split", "rsplit", "partition", "rpartition"}:
-            for parts in words, _TEXTS["numeral"][turn % 2 :]:
+        if marks and self.reading.called & {"split", "rsplit", "partition", "rpartition", "splitlines"}:
+            for parts in words, stock.TEXTS["numeral"][turn % 2 :]:
                 rows = [marks[-1].join(parts[n : n + 2]) for n in range(3)] if len(marks) > 1 else parts[:3]
                 texts += [
                     marks[0].join(rows),
@@ -173,9 +128,9 @@ class Examples:
             texts = [f"{words[0]} {domain.texts[0]} {words[1]}{domain.texts[-1]}", *texts]
         if self.reading.called & {"int", "float", "isdigit", "isnumeric"}:
             texts += [
-                " ".join(_TEXTS["numeral"][turn % 2 :]),
+                " ".join(stock.TEXTS["numeral"][turn % 2 :]),
                 f"{words[0]}{turn + 7} 42",
-                _TEXTS["numeral"][turn % 5],
+                stock.TEXTS["numeral"][turn % 5],
             ]
         return list(dict.fromkeys(texts))
 
@@ -216,10 +171,13 @@ class Examples:
                 Guess(score, _dict_source(list(map(repr, named)), row)) for score, row in combine(cells, 3)
             ]
         key = _merged(*(need.parts[role] for role in (KEY, ITEM) if role in need.parts))
-        key.kinds.pop("list", None)
+        key.kinds = {
+            kind: weight for kind, weight in key.kinds.items() if kind not in ("list", "dict", "set")
+        }
         key.suggest("word", 1)
         keys = self._series(key, 0, _MAX_DEPTH - 1 if not key.parts else depth, 3)[:2]
         values = self._series(need.parts.get(VALUE) or Need(), turn, depth, 3)[:3]
+        values = [(score, [cells[0], *self._gaps, *cells[1:]][:3]) for score, cells in values]
         return [
             Guess(a + b, _dict_source(names, cells))
             for (a, names), (b, cells) in itertools.product(keys, values)
@@ -256,7 +214,7 @@ class Examples:
                     lists = self._sequence("list", Need(parts={ITEM: item}), turn, nesting - 1)[:2]
                     options = [Guess(g.score, template.replace(name, g.source)) for g in lists]
             if "HTML" in template:
-                options = [Guess(0, template.replace("HTML", repr(self._html())))]
+                options = [Guess(0, template.replace("HTML", repr(stock.html(self.reading))))]
             # Row labels are worth having only if the task is about them, and "1-D" rules out rows.
             if "index=" not in template or self._uses_labels():
                 unfit = "ROWS" in template and self.reading.says("flat")
@@ -282,45 +240,22 @@ class Examples:
                     for name in literals(node.slice)
                     if isinstance(name, str) and name not in columns
                 }
-        for spare in "a", "b", "c":
-            if (len(columns) < 3 or set(columns) <= set(need.mentioned)) and spare.upper() not in columns:
+        numbers = [
+            node.value
+            for node in self.reading.nodes
+            if isinstance(node, ast.Constant) and type(node.value) is int
+        ]
+        width = max(
+            [3, *(number + 2 for number in numbers if number < 5 and domain_of(self.reading).positional)]
+        )
+        for spare in "abcdef"[:width]:
+            if (len(columns) < width or set(columns) <= set(need.mentioned)) and spare.upper() not in columns:
                 columns.setdefault(spare, need.parts.get(VALUE) or Need())
         cells = [
             self._sequence("list", Need(parts={ITEM: _cell(part)}), turn + 2 * n, 0)[:2]
             for n, part in enumerate(columns.values())
         ]
         return [Guess(score, _dict_source(list(map(repr, columns)), row)) for score, row in combine(cells, 4)]
-
-    def _html(self) -> str:
-        tags = [text for text in self.reading.strings if re.fullmatch("[a-z][a-z0-9]{0,5}", text)]
-        extra = "".join(
-            f"<{tag}>red</{tag}><{tag}>blue</{tag}>" for tag in tags[:1] if tag not in ("a", "href")
-        )
-        return _TEXTS["html"][0] + extra
-
-
-def file_contents(reading: Reading) -> list[str]:
-    """What a file that the code reads might hold, likeliest first."""
-    sought = " ".join(domain_of(reading).texts[:2])
-    columns = [key for key in domain_of(reading).keys if key.isidentifier() and len(key) > 2][:3] or [
-        "name",
-        "size",
-    ]
-    table = [
-        ",".join(columns),
-        *(",".join(str(row * 3 + n) for n in range(len(columns))) for row in (2, 1, 3)),
-    ]
-    contents = [
-        f"the first line\nred apple {sought}".rstrip() + "\nlast one\n",
-        "12\n7\n305\n",
-        "3 14 5\n9 2 6\n",
-    ]
-    contents += ["\n".join(table) + "\n", json.dumps(dict.fromkeys(columns, 4))]
-    for mark in domain_of(reading).texts[:1]:
-        if "split" in reading.called:
-            contents.insert(0, f"apple{mark}12\npear{mark}7\n")
-    uses = " ".join(reading.names)
-    return contents[-2:-1] if "csv" in uses else contents[-1:] if "json" in uses else contents[:-1]
 
 
 def _column(name: str) -> Need:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from snipbench.authoring.effects import reads_clock
-from snipbench.authoring.guessing.examples import Examples, combine, file_contents
+from snipbench.authoring.guessing.examples import Examples, combine
 from snipbench.authoring.guessing.stated import Vocabulary
+from snipbench.authoring.guessing.stock import file_contents
 from snipbench.authoring.guessing.usage import needs_of
 from snipbench.authoring.reading import Reading, called_name, literals
 from snipbench.records.libraries import Catalog

@@ -41,6 +41,8 @@ FUNCTION_ARGUMENTS = {
         "ast.literal_eval eval": "literal",
         "json.dumps": "dict",
         "bool": "bool",
+        "type": "anything",
+        "str repr": "int/float",
         "bytes.fromhex bytearray.fromhex binascii.unhexlify binascii.a2b_hex": "hex",
         "base64.b64decode": "base64",
         "base64.b64encode binascii.hexlify hashlib.md5 hashlib.sha1 hashlib.sha256 int.from_bytes": "bytes",

@@ -89,7 +89,9 @@ class Vocabulary:
         for kinds in dict.fromkeys(named):
             if kinds in ("str", "word", "int", "float", "int/float", "tuple"):
                 need.part(ITEM).suggest(kinds, 1.25 if kinds == "tuple" else 0.75)
-            elif kinds in self._library_names.values():
+            elif kinds in self._library_names.values() and (
+                only_argument or need.attributes or need.parts.keys() - {ITEM}
+            ):
                 need.suggest(kinds, 1.5)
 
     def _chain(self, text: str) -> list[str]:
@@ -101,18 +103,24 @@ class Vocabulary:
         if not found:
             return []
         before = _CLAUSE.split(intent[: found.start()].lower())[-1]
-        chain = self._chain(before)
+        # In "a list of `n` items", the list is something else.
+        chain = [] if re.search(r"\b(?:of|de)\s*$", before) else self._chain(before)
         if re.search("[\u3040-\u9fff]", before):
             return chain[::-1]
         # In "the keys of dictionary `d`" only the last noun is `d`, but "list of tuples `x`" is one phrase.
-        while len(chain) > 1 and (chain[0].split("/")[0] not in _COLLECTIONS or not _PLURAL.search(before)):
+        while len(chain) > 1 and not _is_one_phrase(chain[0], before):
             chain = chain[1:]
         after = re.match(r" (?:of|de|containing) \w+(?: of \w+)?", intent[found.end() :])
         return chain + self._chain(after[0] if after and chain else "")
 
 
 _COLLECTIONS = {"list", "tuple", "set", "dict", "array", "list:list"}
-_PLURAL = re.compile(r"(?:s|[а-я]+)\s*$")
+
+
+def _is_one_phrase(head: str, words: str) -> bool:
+    if re.search(r"[а-я]\s*$", words):
+        return head.split("/")[0] in _COLLECTIONS
+    return words.rstrip().endswith("s")
 
 
 def _state(need: Need, chain: list[str], weight: float) -> None:

@@ -243,6 +243,9 @@ class _Walker:
         self.signature(full_name, arguments)
         if name in ("min", "max") and len(arguments) > 1:
             return self._binop(ast.BinOp(node.args[0], ast.Sub(), node.args[1]))
+        # In arithmetic, `float(x)` is Python 2's way to divide, not a way to read text.
+        if name == "float" and arguments and any(isinstance(each, ast.Div) for each in self.reading.nodes):
+            arguments[0].suggest("int", 5)
         if name == "isinstance" and arguments:
             arguments[0].suggest("anything", 4)
         if (

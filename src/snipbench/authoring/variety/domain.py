@@ -50,6 +50,8 @@ class Domain:
     """Whether the lists inside a list may differ in length."""
     absences: bool = False
     """Whether the code copes with a missing key."""
+    any_type: bool = False
+    """Whether the code only asks what type its argument is."""
     yes_or_no: bool = False
     """Whether the task is a test, so that inputs must be found for both answers."""
     non_ascii: bool = True

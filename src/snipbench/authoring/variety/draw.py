@@ -32,6 +32,15 @@ class Draw:
 
     def value(self, peers: list[ast.expr], place: Place, node: ast.expr | None = None) -> ast.expr:
         node = node or self.dice.pick(peers)
+        if (
+            self.domain.any_type
+            and place == (0,)
+            and isinstance(node, ast.Constant)
+            and self.dice.chance(0.5)
+        ):
+            return parse_argument(
+                self.dice.pick(["7", "2.5", "'12'", "'pear'", "[1, 2]", "{'a': 1}", "None"])
+            )
         peers = [peer for peer in peers if sort_of(peer) == sort_of(node)]
         # An empty example is a case of its own, but no pattern.
         if len(place) == 1 and ast.unparse(node) in ("''", "[]", "{}"):

@@ -1,0 +1,107 @@
+"""Plain values of each kind, for examples to start from."""
+
+import ast
+import json
+import re
+
+from snipbench.authoring.domains import domain_of
+from snipbench.authoring.reading import Reading, called_name, literals
+
+WORDS = ["banana", "apple", "pear", "fig", "cherry"]
+TEXTS = {
+    "word": WORDS,
+    "char": list("anepb"),
+    "numeral": ["12", "7", "305", "48", "9"],
+    "decimal_text": ["3.25", "10.5", "0.75", "7.1", "22.8"],
+    "separator": [",", "-", " "],
+    "hex": ["4f6b21", "0a1bff"],
+    "base64": ["aGVsbG8=", "YXBwbGU="],
+    "literal": ["[3, 1, 2]", "{'a': 1, 'b': 2}"],
+    "path": ["/data/reports/summary.txt", "docs/notes/plan.md"],
+    "new_path": ["output.txt", "copy.txt"],
+    "url": ["https://www.example.com/shop/items?page=2", "http://example.org/about"],
+    "quoted": ["hello%20world%21", "a%2Fb"],
+    "accented": ["café con leña", "über naïve"],
+    "html": ['<div><p id="top">Hi <b>world</b></p><a href="/one">first</a><a href="/two">second</a></div>'],
+    "pattern": [r"\d+", r"[a-c]\w"],
+    "date_format": ["%Y-%m-%d"],
+    "encoding": ["utf-8"],
+    "attribute": ["size", "name"],
+    "column": ["a", "b"],
+    "file": ["notes.txt", "other.txt"],
+    "table_file": ["table.csv", "more.csv"],
+    "folder": ["project", "backup"],
+}
+SOURCES = {
+    "int": ["2", "5", "1", "8", "3"],
+    "float": ["3.75", "1.2", "12.346", "0.4", "7.9"],
+    "anything": ["2", "'apple'", "3.75", "8", "'fig'"],
+    "sink": ["io.StringIO()"],
+    "bool": ["True", "False"],
+    "bytes": ["b'hello world'", "b'apple'"],
+    "code_point": ["101", "104", "98"],
+    "year": ["2020", "2019"],
+    "timestamp": ["1400000000", "1236472051"],
+    "datetime": ["datetime.datetime(2021, 3, 14, 9, 26, 53)", "datetime.datetime(2019, 11, 2, 17, 5, 0)"],
+    "date": ["datetime.date(2021, 3, 14)", "datetime.date(2019, 11, 2)"],
+    "time": ["datetime.time(9, 26, 53)"],
+    "timedelta": ["datetime.timedelta(days=2, seconds=4000)"],
+    "pairs": ["[('banana', 2), ('apple', 5), ('pear', 1)]"],
+    "function": ["lambda x: x * 2", "lambda x: x > 2", "lambda x, y: x + y"],
+    "stream": [
+        "io.StringIO('the first line\\nred apple\\nlast one\\n')",
+        "io.StringIO('a,b\\n1,2\\n3,4\\n')",
+        'io.StringIO(\'{"a": 1, "b": 2}\')',
+    ],
+}
+
+
+def html(reading: Reading) -> str:
+    """A page with what the code searches it for, and with elements that only nearly fit."""
+    page = TEXTS["html"][0]
+    read = [key for node in reading.nodes if isinstance(node, ast.Subscript) for key in literals(node.slice)]
+    for call in (call for call in reading.calls if re.match("find_?(?i:all)?$|select", called_name(call))):
+        tag = str(next((name for first in call.args[:1] for name in literals(first)), "span"))
+        wanted = {keyword.arg.rstrip("_"): keyword.value for keyword in call.keywords if keyword.arg}
+        for table in (each for each in [*call.args, *wanted.values()] if isinstance(each, ast.Dict)):
+            wanted |= {
+                str(key): value
+                for name, value in zip(table.keys, table.values, strict=True)
+                if name
+                for key in literals(name)
+            }
+        found = {
+            name: values[0]
+            for name, node in wanted.items()
+            if (values := literals(node)) and isinstance(values[0], str)
+        }
+        text = found.pop("text", None) or found.pop("string", "red")
+        extra = "".join(f' {name}="{WORDS[n]}"' for n, name in enumerate(read[:2]) if isinstance(name, str))
+        fitting = "".join(f' {name}="{value}"' for name, value in found.items()) + extra
+        if tag.isalnum():
+            page += f"<{tag}{fitting}>{text}</{tag}><{tag}{extra}>blue</{tag}><i{fitting}>green</i>"
+    return page
+
+
+def file_contents(reading: Reading) -> list[str]:
+    """What a file that the code reads might hold, likeliest first."""
+    sought = " ".join(domain_of(reading).texts[:2])
+    columns = [key for key in domain_of(reading).keys if key.isidentifier() and len(key) > 2][:3] or [
+        "name",
+        "size",
+    ]
+    table = [
+        ",".join(columns),
+        *(",".join(str(row * 3 + n) for n in range(len(columns))) for row in (2, 1, 3)),
+    ]
+    contents = [
+        f"the first line\nred apple {sought}".rstrip() + "\nlast one\n",
+        "12\n7\n305\n",
+        "3 14 5\n9 2 6\n",
+    ]
+    contents += ["\n".join(table) + "\n", json.dumps(dict.fromkeys(columns, 4))]
+    for mark in domain_of(reading).texts[:1]:
+        if "split" in reading.called:
+            contents.insert(0, f"apple{mark}12\npear{mark}7\n")
+    uses = " ".join(reading.names)
+    return contents[-2:-1] if "csv" in uses else contents[-1:] if "json" in uses else contents[:-1]

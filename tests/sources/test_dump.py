@@ -45,7 +45,8 @@ def test_every_row_is_accounted_for(tmp_path):
         ("so-en-row-9", "malformed_row", "row 9: `Score`"),
         ("so-en-row-10", "malformed_row", "row 10: `Id`"),
     ]
-    assert notes == {"answers": 3, "orphan_answers": 1, "other_post_types": 1}
+    lacking = {f"posts_without_{field}": 2 for field in ("author", "date", "license")}
+    assert notes == {"answers": 3, "orphan_answers": 1, "other_post_types": 1} | lacking
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
@@ -82,9 +83,9 @@ def test_site(tmp_path, name, root, title, expected):
 
 
 def test_other_tables_are_passed_over_with_a_warning(tmp_path, capsys):
-    rows = collect(tmp_path, {"Posts.xml": THREAD, "Users.xml": '<users><row Id="1"/></users>'})
+    rows = collect(tmp_path, {"Posts.xml": THREAD, "Votes.xml": '<votes><row Id="1"/></votes>'})
     assert [row.id for row in rows] == ["so-en-1"]
-    assert "Users.xml is passed over" in capsys.readouterr().err
+    assert "Votes.xml is passed over" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

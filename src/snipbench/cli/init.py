@@ -12,9 +12,12 @@ from snipbench.errors import InputError
 from snipbench.pipeline.workspace import Workspace, template
 from snipbench.records.files import atomic_folder, unreadable, write_text
 from snipbench.sources.datasets import DATASETS, download
+from snipbench.sources.queries import FOLDER as API
+from snipbench.sources.sites import names_site
 
 _TEMPLATE = ("dvc.yaml", "params.yaml", ".dvcignore", "stages", "annotation")
 _GITIGNORE = "__pycache__/\n/.snipbench/\n/dataset/interim/\n/dataset/release/\n"
+_API_NOTE = "The replies to `collect.queries` in params.yaml are saved here. Delete them to fetch anew.\n"
 
 
 def make_workspace(folder: Path, sources: list[str]) -> None:
@@ -42,6 +45,8 @@ def make_workspace(folder: Path, sources: list[str]) -> None:
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write(("\n" if ignored.tell() else "") + _GITIGNORE)
     console.print(f"Made a workspace from {', '.join(sources) or 'the embedded sample'}. Next:")
+    if API in sources and not Path(API).exists():
+        console.print("  set `collect.queries` in its params.yaml, then")
     console.print(f"  {next_step}")
 
 
@@ -54,10 +59,9 @@ def _next_step(folder: Path) -> str:
 
 def _check_source(source: str, folder: Path) -> None:
     path = Path(source)
-    if not path.exists() and source not in DATASETS:
-        raise InputError(
-            source, "does not exist", fix=f"Give a file, a folder, or one of: {', '.join(DATASETS)}."
-        )
+    if not path.exists() and source not in (*DATASETS, API):
+        fix = f"Give a file, a folder, or one of: {', '.join(DATASETS)}, {API}."
+        raise InputError(source, "does not exist", fix=fix)
     if path.is_dir() and folder.resolve().is_relative_to(path.resolve()):
         raise InputError(source, "would contain the workspace", fix="Make the workspace outside it.")
 
@@ -75,23 +79,43 @@ def _fill(workspace: Workspace, sources: list[str]) -> None:
     write_text(
         workspace.params, params.replace("count_model_decisions: true ", "count_model_decisions: false")
     )
-    for source in sources:
+    _add_sources(workspace.sources, sources)
+
+
+def _add_sources(folder: Path, sources: list[str]) -> None:
+    # collect joins a folder's files, such as Posts.xml and Users.xml, so neighbours must stay together.
+    neighbours: dict[Path, list[Path]] = {}
+    for source in dict.fromkeys(sources):
         path = Path(os.path.abspath(source))
         if path.exists():
-            _copy(path, _free_name(workspace.sources, path))
+            neighbours.setdefault(path.parent, []).append(path)
+        elif source == API:
+            write_text(folder / API / "README.md", _API_NOTE)
         else:
-            download(source, workspace.sources / source)
+            download(source, folder / source)
+    for parent, paths in neighbours.items():
+        home = _free_folder(folder, parent, paths)
+        for path in dict.fromkeys(paths):
+            # Only `.rows` beside `rows` can find its name taken.
+            taken = (home / _visible(path)).exists()
+            _copy(path, (_free_folder(folder, parent, [path]) if taken else home) / _visible(path))
 
 
-def _free_name(folder: Path, source: Path) -> Path:
+def _visible(path: Path) -> str:
+    """collect passes over hidden names."""
+    return path.name.lstrip(".") or "source"
+
+
+def _free_folder(folder: Path, parent: Path, paths: list[Path]) -> Path:
     """Every dump is called Posts.xml, so a second one goes under its own folder's name."""
-    # collect passes over hidden names.
-    name, parent = source.name.lstrip("."), source.parent.name.lstrip(".") or "source"
     # An archive's folder, such as ru.stackoverflow.com, tells the site.
-    plain = [] if parent.endswith((".com", ".net")) else [folder / name]
-    numbered = (folder / str(number) / parent / name for number in itertools.count(2))
-    candidates = itertools.chain(plain, [folder / parent / name], numbered)
-    return next(path for path in candidates if not path.exists() and not path.parent.is_file())
+    plain = [] if names_site(parent.name) else [folder]
+    numbered = (folder / str(number) / _visible(parent) for number in itertools.count(2))
+    return next(
+        home
+        for home in itertools.chain(plain, [folder / _visible(parent)], numbered)
+        if not home.is_file() and not any((home / _visible(path)).exists() for path in paths)
+    )
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -20,10 +20,17 @@ class ConalaRow(JsonRow):
 
 
 def recognises(source: Source) -> bool:
-    return has_row_with(source, {"snippet", "question_id"})
+    # The second key is of CoNaLa's mined pairs. With neither, the table is a user's own.
+    signs = "rewritten_intent", "parent_answer_post_id"
+    return any(has_row_with(source, {"snippet", "question_id", sign}) for sign in signs)
 
 
-def read(source: Source) -> Iterator[Row]:
+def read(sources: list[Source]) -> Iterator[Row]:
+    for source in sources:
+        yield from _read_file(source)
+
+
+def _read_file(source: Source) -> Iterator[Row]:
     language = language_of(source, "rewritten_intent", "intent")
     dataset = "conala" if language == "en" else "mconala"
     return convert_rows(source, ConalaRow, _pair, dataset=dataset, language=language, id_key="question_id")

@@ -3,24 +3,51 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from snipbench.errors import InputError
 from snipbench.records.base import Row
-from snipbench.sources.formats import read_source
+from snipbench.sources.formats import Reader, reader_of
+from snipbench.sources.gaps import noting_gaps
 from snipbench.sources.identity import with_unique_ids
-from snipbench.sources.source import Source, find_files
+from snipbench.sources.packing import members
+from snipbench.sources.sites import folder_site, is_one_table
+from snipbench.sources.source import Source, find_files, is_passed_over
 
 
 def read_folder(folder: Path, tags: Iterable[str], notes: Counter[str]) -> Iterator[Row]:
     """A Thread, Pair, Task or Dropped for each input row, each with an id of its own."""
-    wanted = frozenset(tag.lower() for tag in tags)
-    paths = list(find_files(folder)) if folder.exists() else []
-    sources = (Source(path, path.relative_to(folder).as_posix(), wanted, notes) for path in paths)
-    rows = with_unique_ids(chain.from_iterable(map(read_source, sources)))
+    groups: dict[tuple[Reader, PurePosixPath, str | None], list[Source]] = {}
+    for source, home in _sources(folder, frozenset(tag.lower() for tag in tags), notes):
+        home = home.parent if is_one_table(home.name) else home
+        groups.setdefault((reader_of(source), home, folder_site(source)), []).append(source)
+    rows = with_unique_ids(chain.from_iterable(key[0].read(sources) for key, sources in groups.items()))
     first = next(rows, None)
     if first is None:
-        fix = "Put a dump's Posts.xml, or an ODEX, CoNaLa or MCoNaLa file, in this folder."
-        raise InputError(folder, "holds no questions, pairs or tasks", fix=fix)
-    yield first
-    yield from rows
+        raise _nothing_found(folder, notes)
+    yield from noting_gaps(chain([first], rows), notes)
+
+
+def _sources(
+    folder: Path, tags: frozenset[str], notes: Counter[str]
+) -> Iterator[tuple[Source, PurePosixPath]]:
+    """Each file, and the folder whose files it may be joined with."""
+    for path in find_files(folder) if folder.exists() else []:
+        name = PurePosixPath(path.relative_to(folder))
+        packed = members(path)
+        if packed is None:
+            yield Source(path, str(name), tags, notes), name.parent
+            continue
+        for member in packed:
+            inside = PurePosixPath(f"{name}/{member}")
+            if not is_passed_over(inside.name):
+                home = name.parent if len(packed) == 1 else inside.parent
+                yield Source(path, str(inside), tags, notes, member), home
+
+
+def _nothing_found(folder: Path, notes: Counter[str]) -> InputError:
+    if notes["answers"]:
+        cause = f"holds no questions, only {notes['answers']} answers"
+        return InputError(folder, cause, fix="Put their questions, in the same format, in the same folder.")
+    fix = "Put posts, a dataset or your own table in this folder, or set `collect.queries` in params.yaml."
+    return InputError(folder, "holds no questions, pairs or tasks", fix=fix)

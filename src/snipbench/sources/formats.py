@@ -5,7 +5,7 @@ from typing import Protocol
 
 from snipbench.errors import InputError
 from snipbench.records.base import Row
-from snipbench.sources import conala, dump, odex
+from snipbench.sources import conala, dump, exports, odex, own, pages, replies
 from snipbench.sources.source import Source
 
 
@@ -15,24 +15,28 @@ class Reader(Protocol):
 
     def recognises(self, source: Source) -> bool: ...
 
-    def read(self, source: Source) -> Iterator[Row]:
-        """A Thread, Pair, Task or Dropped for each input row. Ids need not be unique. Shows progress."""
+    def read(self, sources: list[Source]) -> Iterator[Row]:
+        """A Thread, Pair, Task or Dropped for each row of one folder's files. Ids need not be unique."""
 
 
-READERS: tuple[Reader, ...] = (dump, odex, conala)
+READERS: tuple[Reader, ...] = (dump, pages, odex, conala, own, replies, exports)
 
 _PACKED = {b"7z\xbc\xaf": "7z", b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"\xfd7zXZ": "xz", b"BZh": "bzip2"}
 
 
-def read_source(source: Source) -> Iterator[Row]:
+def reader_of(source: Source) -> Reader:
+    # Before anything else, since it can tell an archive's unused tables without unpacking them.
+    if dump.recognises(source):
+        return dump
     if not source.opening:
-        raise InputError(source.path, "is empty", fix="Remove it, or fetch it again.")
-    for reader in READERS:
-        if reader.recognises(source):
-            return reader.read(source)
+        raise InputError(source.shown, "is empty", fix="Remove it, or fetch it again.")
     for magic, kind in _PACKED.items():
         if source.head.startswith(magic):
-            raise InputError(source.path, f"is a {kind} file", fix="Put its unpacked content in its place.")
+            fix = "Put its unpacked content in its place, or save a workbook as CSV."
+            raise InputError(source.shown, f"holds {kind} data", fix=fix)
+    for reader in READERS:
+        if reader.recognises(source):
+            return reader
     known = "; ".join(reader.NAME for reader in READERS)
-    cause = f"is in no known format (it starts with {source.opening[:50]!r})"
-    raise InputError(source.path, cause, fix=f"Remove it from the sources, or give one of: {known}.")
+    cause = f"is in no known format (it starts with {source.opening[:70]!r})"
+    raise InputError(source.shown, cause, fix=f"Remove it from the sources, or give one of: {known}.")

@@ -1,6 +1,8 @@
 """The rows of a dataset kept as JSONL or as one JSON list."""
 
+import json
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Annotated, Any, TypeVar
 
@@ -8,12 +10,13 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from snipbench.errors import InputError, Rejected
 from snipbench.pipeline.progress import track
-from snipbench.records.base import Origin, Row
-from snipbench.records.files import describe, parse_json, read_json_lines, read_text
+from snipbench.records.base import Origin, Row, credit_for
+from snipbench.records.files import describe, parse_json
 from snipbench.sources.language import LanguageVote, site_of
 from snipbench.sources.source import Dropped, Source
 
 _ROWS_TO_RECOGNISE = 100
+_DOCUMENT_LIMIT = 64 << 20
 
 
 def _not_blank(text: str) -> str:
@@ -38,26 +41,37 @@ Fields = TypeVar("Fields", bound=JsonRow)
 def json_rows(source: Source) -> Iterator[tuple[int, Any]]:
     """Each row with its line, or with its position in a list."""
     if source.opening.startswith("{") and _starts_with_whole_line(source):
-        yield from read_json_lines(source.path)
+        lines = ((number, line) for number, line in source.lines() if line.strip())
+        yield from ((number, parse_json(line, source.shown, number)) for number, line in lines)
         return
-    document = parse_json(read_text(source.path), source.path)
+    document = parse_json(source.text(_DOCUMENT_LIMIT), source.shown)
     if document == []:
-        raise InputError(source.path, "holds an empty list", fix="Remove the file, or fetch it again.")
+        raise InputError(source.shown, "holds an empty list", fix="Remove the file, or fetch it again.")
     yield from enumerate(document if isinstance(document, list) else [document], 1)
 
 
 def _starts_with_whole_line(source: Source) -> bool:
     """False for one object spread over many lines."""
-    line, ending, _ = source.opening.partition("\n")
-    return not (ending and line.rstrip().endswith(("{", "[")))
+    line = next(line for _, line in source.lines() if line.strip()).strip()
+    try:
+        json.loads(line)
+    except json.JSONDecodeError as error:
+        return error.pos < len(line)
+    except (RecursionError, ValueError):
+        pass
+    return True
+
+
+@lru_cache(maxsize=1)
+def first_keys(source: Source) -> list[set[str]]:
+    """The keys of the first rows, since the very first may be the malformed one. Empty unless it is JSON."""
+    if not source.opening.startswith(("{", "[")):
+        return []
+    return [set(data) for _, data in islice(json_rows(source), _ROWS_TO_RECOGNISE) if isinstance(data, dict)]
 
 
 def has_row_with(source: Source, keys: set[str]) -> bool:
-    """Looks past the first row, which may be the malformed one."""
-    if not source.opening.startswith(("{", "[")):
-        return False
-    rows = islice(json_rows(source), _ROWS_TO_RECOGNISE)
-    return any(isinstance(data, dict) and keys <= data.keys() for _, data in rows)
+    return any(keys <= found for found in first_keys(source))
 
 
 def language_of(source: Source, *keys: str) -> str:
@@ -85,6 +99,9 @@ def convert_rows(
         site = site_of(language)
         origin = Origin(dataset=dataset, site=site, question_id=question, file=source.name, line=line)
         row = Row(id=f"{dataset}-{language}-{'row' if question is None else question}-{line}", origin=origin)
+        if question is not None:
+            credit = credit_for(origin, question, None, None, None, None)
+            row = Row(id=row.id, origin=origin.model_copy(update={"question": credit}))
         try:
             yield convert(_validate(model, data), row, language)
         except Rejected as rejected:

@@ -7,6 +7,7 @@ from collections import Counter
 from snipbench.pipeline.progress import warn
 
 LANGUAGES = ("en", "es", "ja", "ru", "pt")
+TITLES_TO_VOTE = 500
 
 # Function words, and the words that short intents about code are made of. A word may be in two lists.
 _COMMON_WORDS = {

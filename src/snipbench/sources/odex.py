@@ -30,9 +30,10 @@ def recognises(source: Source) -> bool:
     return has_row_with(source, {"canonical_solution", "test_start"})
 
 
-def read(source: Source) -> Iterator[Row]:
-    language = language_of(source, "intent")
-    return convert_rows(source, OdexRow, _task, dataset="odex", language=language, id_key="task_id")
+def read(sources: list[Source]) -> Iterator[Row]:
+    for source in sources:
+        language = language_of(source, "intent")
+        yield from convert_rows(source, OdexRow, _task, dataset="odex", language=language, id_key="task_id")
 
 
 def _task(fields: OdexRow, row: Row, language: str) -> Task:

@@ -1,99 +1,224 @@
 """Joins questions with their answers, which may come in any order and need not fit in memory."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from snipbench.records.base import Origin, Record, Row
+from pydantic import ValidationError
+
+from snipbench.pipeline.progress import warn
+from snipbench.records.base import Origin, Row, credit_for
+from snipbench.records.files import describe
 from snipbench.records.posts import Post, Thread
+from snipbench.sources.post_rows import AnswerRow, AnyRow, Fields, PostRow, QuestionRow, as_id, split_tags
 from snipbench.sources.scratch import scratch_database
+from snipbench.sources.sites import Site
 from snipbench.sources.source import Dropped, Source
 
-_SCHEMA = """
-    CREATE TABLE questions (id INTEGER, wanted INTEGER, content TEXT);
+_POST = "id, body, score, author, author_id, date, license"
+_SCHEMA = f"""
+    CREATE TABLE questions (file, tags, title, accepted_id, answer_count, {_POST});
     CREATE INDEX questions_by_id ON questions (id);
-    CREATE TABLE answers (parent INTEGER, id INTEGER, content TEXT);
-    CREATE INDEX answers_by_parent ON answers (parent, id);
-    CREATE TABLE malformed (position INTEGER, question INTEGER, detail TEXT);
+    CREATE TABLE answers (file, parent, accepted, {_POST});
+    CREATE UNIQUE INDEX answers_by_parent ON answers (parent, id);
+    CREATE TABLE malformed (file, position, question, detail);
+    CREATE TABLE users (id INTEGER PRIMARY KEY, name);
+    CREATE TABLE tags (id, tag);
+    CREATE INDEX tags_by_id ON tags (id);
 """
+_BODY_HINT = "an API reply has bodies only with filter=withbody"
+_MOST_BLOCKS = 400_000
 
 
-class Site(Record):
-    """Where a file's threads are from."""
+class _Unwanted:
+    """The ids of questions with no wanted tag, a bit each. Most of a dump answers these."""
 
-    dataset: str
-    name: str
-    language: str
-    id_prefix: str
+    def __init__(self) -> None:
+        self._unwanted: dict[int, int] = {}
+        self._wanted: dict[int, int] = {}
 
+    def mark(self, number: int, wanted: bool) -> None:
+        block, bit = number >> 9, 1 << (number & 511)
+        # Past this bound, answers are merely spooled in vain.
+        if block in self._wanted or len(self._wanted) < _MOST_BLOCKS:
+            self._wanted[block] = kept = self._wanted.get(block, 0) | (bit if wanted else 0)
+            self._unwanted[block] = (self._unwanted.get(block, 0) | bit) & ~kept
 
-class Question(Record):
-    title: str
-    tags: list[str]
-    accepted_id: int | None
-    post: Post
+    def holds(self, number: int | None) -> bool:
+        return number is not None and self._unwanted.get(number >> 9, 0) >> (number & 511) & 1 == 1
 
 
 class Spool:
-    def __init__(self, database: sqlite3.Connection, source: Source):
-        self._database, self._source = database, source
+    """The posts of one site. With `merges`, a question that comes again is taken once."""
 
-    def add_question(self, question: Question) -> None:
-        wanted = not self._source.tags.isdisjoint(tag.lower() for tag in question.tags)
-        content = question.model_dump_json() if wanted else ", ".join(question.tags)
-        self._database.execute("INSERT INTO questions VALUES (?, ?, ?)", (question.post.id, wanted, content))
+    def __init__(self, database: sqlite3.Connection, merges: bool):
+        self._database, self._merges = database, merges
+        self._sources: list[Source] = []
+        self._unwanted, self._has_users = _Unwanted(), False
+        self._bodiless: Counter[int] = Counter()
 
-    def add_answer(self, parent: int, answer: Post) -> None:
-        self._source.notes["answers"] += 1
-        query = "SELECT max(wanted) FROM questions WHERE id = ?"
-        # Most of a dump answers questions already known to be unwanted.
-        if self._database.execute(query, (parent,)).fetchone()[0] != 0:
-            values = parent, answer.id, answer.model_dump_json()
-            self._database.execute("INSERT INTO answers VALUES (?, ?, ?)", values)
+    def add_posts(self, source: Source, rows: Iterable[tuple[int, Fields]]) -> None:
+        """Takes each row with its position in the file."""
+        self._sources.append(source)
+        is_unwanted, passed = self._unwanted.holds, 0
+        for position, row in rows:
+            if row.get("PostTypeId") == "2" and is_unwanted(as_id(row.get("ParentId"))):
+                passed += 1
+            elif fault := self._add(source, row):
+                question = as_id(row.get("Id" if row.get("PostTypeId") == "1" else "ParentId"))
+                self._insert("malformed", position, question, fault)
+        if passed:
+            source.notes["answers"] += passed
 
-    def add_malformed(self, position: int, question: int | None, detail: str) -> None:
-        self._database.execute("INSERT INTO malformed VALUES (?, ?, ?)", (position, question, detail))
+    def add_users(self, users: Iterable[tuple[int | None, str | None]]) -> None:
+        self._has_users = True
+        named = (user for user in users if user[0] is not None and user[1])
+        self._database.executemany("INSERT OR IGNORE INTO users VALUES (?, ?)", named)
+
+    def add_tags(self, tags: Iterable[tuple[int | None, str]]) -> None:
+        self._database.executemany("INSERT INTO tags VALUES (?, ?)", tags)
+
+    def _insert(self, table: str, *values: Any) -> None:
+        statement = f"INSERT OR IGNORE INTO {table} VALUES (?{', ?' * len(values)})"
+        self._database.execute(statement, (len(self._sources) - 1, *values))
+
+    def _add(self, source: Source, row: Fields) -> str | None:
+        """What is wrong with the row, if anything."""
+        if fault := row.get("Fault"):
+            return str(fault)
+        # Exports write an absent value as an empty one.
+        present = {key: value for key, value in row.items() if value != "" and value is not None}
+        try:
+            kind = as_id(present.get("PostTypeId")) or AnyRow.model_validate(present).post_type_id
+            if kind == 1:
+                self._add_question(source, QuestionRow.model_validate(present), row.get("Tags") is not None)
+            elif kind == 2:
+                self._add_answer(source, AnswerRow.model_validate(present))
+            else:
+                source.notes["other_post_types"] += 1
+        except ValidationError as error:
+            return describe(error)
+        return None
+
+    def _add_question(self, source: Source, row: QuestionRow, has_tags: bool) -> None:
+        # In a dump, a question without tags has none. In a table, they may just be left out.
+        tags = row.tags if has_tags else None
+        if self._merges:
+            if self._has_already(row):
+                source.notes["repeated_questions"] += 1
+                return
+        elif source.tags.isdisjoint(split_tags(row.tags.lower())):
+            self._unwanted.mark(row.id, False)
+            self._insert("questions", row.tags, None, None, None, row.id, *[None] * 6)
+            return
+        self._unwanted.mark(row.id, True)
+        self._insert("questions", tags, row.title, row.accepted_answer_id, row.answer_count, *_values(row))
+
+    def _has_already(self, row: QuestionRow) -> bool:
+        """A copy with a body replaces one without."""
+        if row.body:
+            self._database.execute("DELETE FROM questions WHERE id = ? AND body IS NULL", (row.id,))
+        return bool(self._database.execute("SELECT 1 FROM questions WHERE id = ?", (row.id,)).fetchone())
+
+    def _add_answer(self, source: Source, row: AnswerRow) -> None:
+        source.notes["answers"] += 1
+        if row.body is None:
+            self._bodiless[len(self._sources) - 1] += 1
+        else:
+            self._insert("answers", row.parent_id, row.is_accepted, *_values(row))
 
     def rows(self, site: Site) -> Iterator[Row]:
-        """A thread or a drop for each question, in the file's order, then the malformed rows."""
-        for number, wanted, content in self._database.execute("SELECT * FROM questions ORDER BY rowid"):
-            name, origin = f"{site.id_prefix}-{site.language}-{number}", self._origin(site, number)
-            if wanted:
-                yield self._thread(name, origin, site, Question.model_validate_json(content))
-            else:
-                yield Dropped(
-                    id=name, origin=origin, reason="not_python", detail=f"tags: {content or 'none'}"
-                )
-        for position, number, detail in self._database.execute("SELECT * FROM malformed ORDER BY rowid"):
-            name, origin = f"{site.id_prefix}-{site.language}-row-{position}", self._origin(site, number)
-            yield Dropped(id=name, origin=origin, reason="malformed_row", detail=f"row {position}: {detail}")
-        query = "SELECT count(*) FROM answers WHERE NOT EXISTS (SELECT 1 FROM questions WHERE id = parent)"
-        if orphans := self._database.execute(query).fetchone()[0]:
-            self._source.notes["orphan_answers"] += orphans
+        """A thread or a drop for each question, in the files' order, then the malformed rows."""
+        has_tag_table = bool(self._database.execute("SELECT 1 FROM tags").fetchone())
+        untagged: Counter[int] = Counter()
+        for file, tags, *question in self._database.execute("SELECT * FROM questions ORDER BY rowid"):
+            source, number = self._sources[file], question[3]
+            if tags is None and has_tag_table:
+                query = "SELECT tag FROM tags WHERE id = ? ORDER BY rowid"
+                tags = " ".join(tag for (tag,) in self._database.execute(query, (number,))) or None
+            name, origin = f"{site.id_prefix}-{site.language}-{number}", _origin(site, number, source)
+            names = split_tags((tags or "").lower())
+            if tags is None:
+                untagged[file] += 1
+            elif source.tags.isdisjoint(names):
+                detail = f"tags: {', '.join(names) or 'none'}"
+                yield Dropped(id=name, origin=origin, reason="not_python", detail=detail)
+                continue
+            yield self._thread(name, origin, site.language, names, question)
+        for file, position, number, fault in self._database.execute("SELECT * FROM malformed ORDER BY rowid"):
+            name = f"{site.id_prefix}-{site.language}-row-{position}"
+            origin = _origin(site, number, self._sources[file])
+            yield Dropped(id=name, origin=origin, reason="malformed_row", detail=f"row {position}: {fault}")
+        self._report("questions_without_tags", untagged, "questions have no tags, and are taken for Python")
+        self._report("answers_without_body", self._bodiless, f"answers have no body ({_BODY_HINT})")
+        self._report(
+            "orphan_answers", self._orphans(), "answers make no thread, since their questions are missing"
+        )
 
-    def _origin(self, site: Site, question: int | None) -> Origin:
-        return Origin(dataset=site.dataset, site=site.name, question_id=question, file=self._source.name)
+    def _orphans(self) -> dict[int, int]:
+        query = """SELECT file, count(*) FROM answers
+            WHERE NOT EXISTS (SELECT 1 FROM questions WHERE questions.id = parent) GROUP BY file"""
+        return dict(self._database.execute(query).fetchall())
 
-    def _thread(self, name: str, origin: Origin, site: Site, question: Question) -> Row:
-        query = "SELECT content FROM answers WHERE parent = ? ORDER BY id, rowid"
-        contents = dict.fromkeys(content for (content,) in self._database.execute(query, (question.post.id,)))
-        if not contents:
-            return Dropped(id=name, origin=origin, reason="no_answer")
-        answers = map(Post.model_validate_json, contents)
+    def _report(self, note: str, by_file: dict[int, int], message: str) -> None:
+        if by_file:
+            source, total = self._sources[min(by_file)], sum(by_file.values())
+            source.notes[note] += total
+            others = f" and {len(by_file) - 1} more files" if len(by_file) > 1 else ""
+            warn(f"{source.name}{others}: {total} {message}.")
+
+    def _thread(self, name: str, origin: Origin, language: str, tags: list[str], question: list[Any]) -> Row:
+        title, accepted_id, answer_count, *values = question
+        if values[1] is None:
+            detail = f"the source gives only its title; {_BODY_HINT}"
+            return Dropped(id=name, origin=origin, reason="no_body", detail=detail)
+        query = f"SELECT accepted, {_POST} FROM answers WHERE parent = ? ORDER BY id"
+        found = self._database.execute(query, (origin.question_id,))
+        answers = [self._post(answer, accepted or answer[0] == accepted_id) for accepted, *answer in found]
+        if not answers:
+            detail = f"the site has {answer_count}, but the source holds none" if answer_count else ""
+            return Dropped(id=name, origin=origin, reason="no_answer", detail=detail)
+        post = self._post(values, False)
+        credit = credit_for(origin, post.id, post.author, post.author_id, post.date, post.license)
         return Thread(
             id=name,
-            origin=origin,
-            language=site.language,
-            title=question.title,
-            tags=question.tags,
-            question=question.post,
-            answers=[
-                post.model_copy(update={"accepted": post.id == question.accepted_id}) for post in answers
-            ],
+            origin=origin.model_copy(update={"question": credit}),
+            language=language,
+            title=title,
+            tags=tags,
+            question=post,
+            answers=answers,
+        )
+
+    def _post(self, values: list[Any], accepted: bool) -> Post:
+        number, body, score, author, author_id, date, licence = values
+        if self._has_users:
+            user = self._database.execute("SELECT name FROM users WHERE id = ?", (author_id,)).fetchone()
+            author = user[0] if user else author
+        return Post(
+            id=number,
+            body=body,
+            score=score,
+            accepted=accepted,
+            author=author,
+            author_id=author_id,
+            date=date,
+            license=licence,
         )
 
 
+def _values(row: PostRow) -> tuple[Any, ...]:
+    author = row.owner_display_name, row.owner_user_id
+    return row.id, row.body, row.score, *author, row.creation_date, row.content_license
+
+
+def _origin(site: Site, question: int | None, source: Source) -> Origin:
+    return Origin(dataset=site.dataset, site=site.name, question_id=question, file=source.name)
+
+
 @contextmanager
-def open_spool(source: Source) -> Iterator[Spool]:
+def open_spool(*, merges: bool) -> Iterator[Spool]:
     with scratch_database(_SCHEMA) as database:
-        yield Spool(database, source)
+        yield Spool(database, merges)

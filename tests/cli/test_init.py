@@ -79,3 +79,9 @@ def test_a_refusal_changes_nothing(tmp_path, folder, source, message):
     with pytest.raises(InputError, match=message):
         make_workspace(tmp_path / folder, [source])
     assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_neighbours_stay_together(tmp_path):
+    names = ["a/Posts.xml", "b/Users.xml", "b/Posts.xml"]
+    make_workspace(tmp_path / "new", [put(tmp_path / name) for name in names])
+    assert contents(tmp_path / "new/dataset/sources").keys() == {"Posts.xml", "b/Users.xml", "b/Posts.xml"}

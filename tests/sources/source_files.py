@@ -1,5 +1,7 @@
 """Invented source files, and a way to read them."""
 
+import csv
+import io
 import json
 from collections import Counter
 from xml.sax.saxutils import quoteattr
@@ -66,3 +68,9 @@ def write(folder, files):
 def collect(folder, files, notes=None):
     write(folder, files)
     return list(read_folder(folder, ["python"], Counter() if notes is None else notes))
+
+
+def table(*rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()

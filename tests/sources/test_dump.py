@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sources.source_files import answer, collect, posts, question
 
 from snipbench.errors import InputError
+from snipbench.records.base import Credit, credit_for
 from snipbench.records.posts import Post
 
 THREAD = posts(question(1, Body="año 日本"), answer(2, 1))
@@ -121,3 +122,56 @@ def test_threads_do_not_depend_on_the_order_of_rows(tmp_path_factory, body, orde
         "so-en-2": [4],
     }
     assert answers["so-en-1"][0].body == body
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@given(order=st.permutations(range(7)), ending=st.sampled_from(["\n", "\r\n  ", ""]))
+def test_skipping_unwanted_answers_changes_no_result(tmp_path_factory, order, ending):
+    quoted = '<row Id="9" PostTypeId="2" ParentId="2" />'
+    rows = [question(1), question(2, Tags="<c>"), answer(3, 1, Body=quoted), answer(4, 2), answer(5, 2)]
+    rows += [answer(6, 1), answer(7, 1, Score="x")]
+    dump, notes = posts(*(rows[i] for i in order)).replace("\n", ending), Counter()
+    thread, _, malformed = collect(tmp_path_factory.mktemp("dump"), {"p.xml": dump}, notes)
+    assert ([post.id for post in thread.answers], notes["answers"]) == ([3, 6], 4)
+    assert malformed.id == f"so-en-row-{order.index(6) + 1}"
+
+
+def test_an_error_after_skipped_answers_names_its_line(tmp_path):
+    dump = posts(question(1, Tags="<c>"), *(answer(number, 1) for number in range(2, 9)))
+    with pytest.raises(InputError, match="line 10: not valid XML"):
+        collect(tmp_path, {"p.xml": dump[:-30]})
+
+
+def test_the_fabricated_posts_are_left_out(tmp_path):
+    notes = Counter()
+    dump = posts(question(1), answer(2, 1), question(1000000001), answer(1000000010, 1000000001))
+    assert [row.id for row in collect(tmp_path, {"p.xml": dump}, notes)] == ["so-en-1"]
+    assert notes["fabricated_posts"] == 2
+
+
+@pytest.mark.parametrize(
+    ("inside", "message"),
+    [("<a>" * 100_000, "nested past the limit"), (f'<row Body="{"x" * (9 << 20)}"/>', "limit of 8 MiB")],
+    ids=["deep", "large"],
+)
+def test_limits(tmp_path, inside, message):
+    with pytest.raises(InputError, match=message):
+        collect(tmp_path, {"p.xml": f"<posts>{inside}</posts>"})
+
+
+@pytest.mark.parametrize(
+    ("day", "version"), [("2011-04-07", 2.5), ("2011-04-08", 3.0), ("2018-05-01", 3.0), ("2018-05-02", 4.0)]
+)
+def test_the_licence_follows_from_the_date(tmp_path, day, version):
+    [thread] = collect(tmp_path, {"p.xml": posts(question(1, CreationDate=day), answer(2, 1))})
+    assert thread.origin.question == Credit(
+        link="https://stackoverflow.com/q/1", date=day, license=f"CC BY-SA {version}"
+    )
+    assert credit_for(thread.origin, 2, None, None, day, "MIT") == Credit(
+        link="https://stackoverflow.com/a/2", date=day, license="MIT"
+    )
+
+
+def test_invented_posts_get_no_link(tmp_path):
+    dump = posts(question(1, OwnerUserId=3), answer(2, 1), root='Invented="true"')
+    assert collect(tmp_path, {"p.xml": dump})[0].origin.question == Credit()

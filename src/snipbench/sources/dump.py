@@ -10,7 +10,7 @@ from snipbench.sources.language import LANGUAGES, TITLES_TO_VOTE, LanguageVote
 from snipbench.sources.post_rows import Fields, as_id
 from snipbench.sources.sites import Site, folder_site, settle_site
 from snipbench.sources.source import Source
-from snipbench.sources.spool import open_spool
+from snipbench.sources.spool import Spool, open_spool
 from snipbench.sources.xml_rows import root_attributes, root_tag, xml_rows
 
 NAME = "a dump's Posts.xml"
@@ -49,7 +49,7 @@ def _read_posts(source: Source, users: list[Source], sites: set[str]) -> Iterato
         cause = f"`Language` is {root['Language'][:60]!r}"
         raise InputError(source.shown, cause, place="<posts>", fix=f"Use one of: {', '.join(LANGUAGES)}.")
     with open_spool(merges=False) as spool:
-        spool.add_posts(source, _posts(source, vote))
+        spool.add_posts(source, _posts(source, vote, spool))
         site = _site(source, root, vote)
         sites.add(site.name)
         for table in users:
@@ -60,9 +60,18 @@ def _read_posts(source: Source, users: list[Source], sites: set[str]) -> Iterato
         yield from track(spool.rows(site), "collect threads")
 
 
-def _posts(source: Source, vote: LanguageVote) -> Iterator[tuple[int, Fields]]:
+def _posts(source: Source, vote: LanguageVote, spool: Spool) -> Iterator[tuple[int, Fields]]:
     position = 0
-    for position, row in enumerate(xml_rows(source), 1):
+
+    def skips(question: int) -> bool:
+        nonlocal position
+        if unwanted := spool.is_unwanted(question):
+            position += 1
+            source.notes["answers"] += 1
+        return unwanted
+
+    for row in xml_rows(source, skips):
+        position += 1
         if row.get("Id") in _FABRICATED:
             source.notes["fabricated_posts"] += 1
             continue

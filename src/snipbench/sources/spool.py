@@ -57,20 +57,18 @@ class Spool:
         self._database, self._merges = database, merges
         self._sources: list[Source] = []
         self._unwanted, self._has_users = _Unwanted(), False
+        self.is_unwanted = self._unwanted.holds
         self._bodiless: Counter[int] = Counter()
 
     def add_posts(self, source: Source, rows: Iterable[tuple[int, Fields]]) -> None:
         """Takes each row with its position in the file."""
         self._sources.append(source)
-        is_unwanted, passed = self._unwanted.holds, 0
         for position, row in rows:
-            if row.get("PostTypeId") == "2" and is_unwanted(as_id(row.get("ParentId"))):
-                passed += 1
+            if row.get("PostTypeId") == "2" and self.is_unwanted(as_id(row.get("ParentId"))):
+                source.notes["answers"] += 1
             elif fault := self._add(source, row):
                 question = as_id(row.get("Id" if row.get("PostTypeId") == "1" else "ParentId"))
                 self._insert("malformed", position, question, fault)
-        if passed:
-            source.notes["answers"] += passed
 
     def add_users(self, users: Iterable[tuple[int | None, str | None]]) -> None:
         self._has_users = True

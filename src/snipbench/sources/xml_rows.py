@@ -2,22 +2,25 @@
 
 import codecs
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from typing import Any
 
 from lxml import etree
 
 from snipbench.errors import InputError
-from snipbench.pipeline.progress import Meter
+from snipbench.pipeline.progress import track
 from snipbench.records.files import detect_encoding
 from snipbench.sources.source import ROW_LIMIT, Source
 
 _FIRST_TAG = re.compile(r"(?>\s+|<\?.*?\?>|<!--.*?-->)*+<(!DOCTYPE\s+)?([\w:.-]+)", re.DOTALL)
 # References to control characters, which XML forbids and some official dumps hold.
 _FORBIDDEN = re.compile(rb"&#(?:x0{0,4}(?:[0-8BCEFbcef]|1[0-9A-Fa-f])|0{0,4}(?:[0-8]|1[124-9]|2\d|3[01]));")
+_REPLACEMENT = "\ufffd".encode()
+# As dumps write it. No attribute can hold a `<`, so this is never a post's text.
+_ANSWER = re.compile(rb'<row Id="[0-9]+" PostTypeId="2" ParentId="([0-9]{1,18})"')
 _LONGEST_REFERENCE = 10
-_CHUNK_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 18
 
 
 def root_tag(source: Source) -> str | None:
@@ -27,20 +30,52 @@ def root_tag(source: Source) -> str | None:
 
 
 def root_attributes(source: Source) -> dict[str, str]:
-    with closing(_batches(source, counts=False)) as batches:
-        return next(dict(batch[0].items()) for batch in batches if batch)
+    with closing(_utf8_chunks(source)) as chunks:
+        mended = (_FORBIDDEN.sub(_REPLACEMENT, chunk) for chunk in chunks)
+        return next(dict(batch[0].items()) for batch in _batches(source, mended) if batch)
 
 
-def xml_rows(source: Source) -> Iterator[Any]:
-    """Each `row` element."""
-    with Meter(f"collect rows of {source.shown.name}") as meter:
-        for batch in _batches(source, counts=True):
+def xml_rows(source: Source, skips: Callable[[int], bool] | None = None) -> Iterator[Any]:
+    """Each `row` element. An answer may be left unparsed, if `skips` says so of its question's id."""
+    with closing(_utf8_chunks(source)) as chunks:
+        pieces: Iterable[bytes] = track(chunks, f"collect {source.shown.name}, in 256 KiB")
+        if skips:
+            pieces = (piece for chunk in pieces for piece in _less_answers(chunk, skips))
+        for batch in _batches(source, _mended(pieces, source)):
             yield from (element for element in batch if element.tag == "row")
-            meter.advance(len(batch))
 
 
-def _batches(source: Source, counts: bool) -> Generator[list[Any], None, None]:
-    """The elements that start in each chunk of the file."""
+def _less_answers(chunk: bytes, skips: Callable[[int], bool]) -> Iterator[bytes]:
+    """Most of a dump answers unwanted questions, and to parse those would take most of the time."""
+    start, kept = 0, b""
+    for answer in _ANSWER.finditer(chunk):
+        end = chunk.find(b"\n", answer.end())
+        if (
+            end < 0
+            or not chunk.endswith((b"/>", b"/>\r"), 0, end)
+            or chunk.find(b"<", answer.end(), end) >= 0
+        ):
+            continue
+        kept, start = kept + chunk[start : answer.start()], answer.start()
+        if not kept.isspace():
+            # It may hold this answer's question, which `skips` must know first.
+            yield kept
+            kept = b""
+        if skips(int(answer[1])):
+            start = end
+    yield kept + chunk[start:]
+
+
+def _mended(pieces: Iterable[bytes], source: Source) -> Iterator[bytes]:
+    for piece in pieces:
+        mended, replaced = _FORBIDDEN.subn(_REPLACEMENT, piece)
+        if replaced:
+            source.notes["replaced_characters"] += replaced
+        yield mended
+
+
+def _batches(source: Source, pieces: Iterable[bytes]) -> Iterator[list[Any]]:
+    """The elements that start in each piece of the file."""
     first = _FIRST_TAG.match(source.opening)
     # lxml expands entities in attributes whatever its options say, so it must never see their definitions.
     if not first or first[1]:
@@ -54,14 +89,15 @@ def _batches(source: Source, counts: bool) -> Generator[list[Any], None, None]:
         remove_comments=True,
         remove_pis=True,
     )
-    waiting, elements = 0, 0
+    waiting, line = 0, 1
     try:
-        for chunk in _utf8_chunks(source, counts):
-            parser.feed(chunk)
+        for piece in pieces:
+            parser.feed(piece)
             batch = [element for _, element in parser.read_events()]
-            waiting, elements = 0 if batch else waiting + len(chunk), elements + len(batch)
+            waiting = 0 if batch else waiting + (0 if piece.isspace() else len(piece))
+            line = batch[-1].sourceline if batch else line
             if waiting > ROW_LIMIT:
-                raise source.too_large(f"row {elements}")
+                raise source.too_large(f"after line {line}")
             yield batch
             if batch:
                 _forget_before(batch)
@@ -71,7 +107,7 @@ def _batches(source: Source, counts: bool) -> Generator[list[Any], None, None]:
         raise _not_xml(source, error) from None
     except UnicodeError:
         cause, fix = "this is not whole UTF-16 text", "Replace a file cut short, or save it as UTF-8."
-        raise InputError(source.shown, cause, place=f"after row {max(elements - 1, 0)}", fix=fix) from None
+        raise InputError(source.shown, cause, place=f"after line {line}", fix=fix) from None
 
 
 def _forget_before(batch: list[Any]) -> None:
@@ -91,8 +127,8 @@ def _not_xml(source: Source, error: etree.XMLSyntaxError) -> InputError:
     return InputError(source.shown, f"not valid XML ({cause})", place=f"line {error.lineno}", fix=fix)
 
 
-def _utf8_chunks(source: Source, counts: bool) -> Iterator[bytes]:
-    """The file as UTF-8, whatever it declares, with forbidden references replaced."""
+def _utf8_chunks(source: Source) -> Generator[bytes, None, None]:
+    """The file as UTF-8, whatever it declares, and never cut within a reference."""
     encoding, held, started = detect_encoding(source.head), b"", False
     decoder = codecs.getincrementaldecoder(encoding)() if "16" in encoding else None
     with source.open() as raw:
@@ -103,12 +139,8 @@ def _utf8_chunks(source: Source, counts: bool) -> Iterator[bytes]:
                 # XML allows nothing before its declaration, but editors leave blank lines there.
                 text, started = text.removeprefix(codecs.BOM_UTF8), True
                 text = re.sub(rb"\A(\s+)(<\?xml .*?\?>)", rb"\2\1", text)
-            # A reference may straddle two chunks.
             cut = text.rfind(b"&", -_LONGEST_REFERENCE) if chunk else -1
             text, held = (text, b"") if cut < 0 else (text[:cut], text[cut:])
-            text, replaced = _FORBIDDEN.subn("\ufffd".encode(), text)
-            if replaced and counts:
-                source.notes["replaced_characters"] += replaced
             yield text
             if not chunk:
                 return

@@ -19,3 +19,7 @@ def built(tmp_path_factory):
 @pytest.fixture
 def workspace(built, tmp_path):
     return shutil.copytree(built, tmp_path / "workspace")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="Also run tests that install large environments.")

@@ -30,7 +30,6 @@ requirements:
   - selenium
   - six
   - sqlalchemy
-  - sympy
   - texttable
   - tzdata
   - xlrd

@@ -1,9 +1,12 @@
 """Gives a task its environment and its cases."""
 
+import re
+from contextlib import suppress
+
 from snipbench.authoring.effects import check_testable
 from snipbench.authoring.fairness import Referee
 from snipbench.authoring.mutants import mutants_of
-from snipbench.authoring.placement import place, with_libraries_of
+from snipbench.authoring.placement import other_versions, place, with_libraries_of
 from snipbench.authoring.reading import Reading
 from snipbench.authoring.rules import choose_rule, result_flags
 from snipbench.authoring.searches import Searches
@@ -16,6 +19,10 @@ from snipbench.pipeline.params import AuthorParams
 from snipbench.records.tasks import Strength, Task
 
 _RETRY_FACTOR = 5
+_DRIFT = re.compile(
+    r"(module '\S+'|'[A-Z]\w+' object) has no attribute|\.\w+\(\) (got an unexpected|takes .* given)"
+)
+"""How a library that has moved on complains."""
 
 
 def author(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -> Task:
@@ -24,9 +31,12 @@ def author(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -
     try:
         return _with_cases(runner, task, params, tools)
     except Rejected as rejected:
-        if not task.original_tests:
-            raise
-        return task.model_copy(update={"strength": Strength(weakness=rejected.reason)})
+        if task.original_tests:
+            return task.model_copy(update={"strength": Strength(weakness=rejected.reason)})
+        for older in other_versions(task, runner.catalog) if _DRIFT.search(rejected.detail) else []:
+            with suppress(Rejected):
+                return _with_cases(runner, older, params, tools)
+        raise
 
 
 def _with_cases(runner: Runner, task: Task, params: AuthorParams, tools: list[str]) -> Task:

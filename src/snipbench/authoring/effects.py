@@ -42,8 +42,10 @@ def check_testable(reading: Reading) -> None:
         ("needs_network", _NETWORK),
         ("needs_host", _HOST),
         ("unstable", _OTHER_CLOCKS),
-        ("draws_a_plot", _PLOTS),
     ]
+    # What a plot must show is for a reviewer to say, by adding a case.
+    if not reading.task.reviewer_inputs:
+        gates.append(("draws_a_plot", _PLOTS))
     # With its seed in the code, and so in the intent, a random draw has one right answer.
     if not any(called_name(call) in _SEEDS and call.args for call in reading.calls):
         gates.append(("unstable", _RANDOM))

@@ -37,6 +37,18 @@ def place(runner: Runner, task: Task) -> Task:
     raise Rejected("needs_network" if offline else "reference_fails", failures[0])
 
 
+def other_versions(task: Task, catalog: Catalog) -> list[Task]:
+    """The task in each later environment that pins some package differently from those before it."""
+    seen: dict[str, str] = {}
+    found = []
+    for environment in catalog.providing(task.libraries):
+        versions = dict(pin.split("==") for pin in environment.pins)
+        if any(seen.get(name, version) != version for name, version in versions.items()):
+            found.append(task.model_copy(update={"environment": environment.name}))
+        seen |= versions
+    return found
+
+
 def with_libraries_of(task: Task, sources: Iterable[str], catalog: Catalog) -> Task | None:
     """The task with the libraries that `sources` use, such as pandas for `pd.Series([1])`.
 
@@ -55,7 +67,13 @@ def with_libraries_of(task: Task, sources: Iterable[str], catalog: Catalog) -> T
         module for tree in [*trees, *map(parse, lines)] for module in imported_modules(tree)
     } & provided
     libraries = sorted({*task.libraries, *modules})
-    environments = [environment.name for environment in catalog.providing(libraries)]
+    order = list(catalog.environments)
+    # Never an earlier one: the task may be here for its older pins.
+    environments = [
+        each.name
+        for each in catalog.providing(libraries)
+        if order.index(each.name) >= order.index(task.environment or order[0])
+    ]
     if task.original_tests:
         return task if task.environment in environments else None
     imports = list(dict.fromkeys([*task.imports, *lines]))

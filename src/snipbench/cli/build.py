@@ -27,13 +27,15 @@ class _StageNames(logging.Handler):
                 console.print(f"running {stage}", style="bold")
 
 
+def workspace_root(start: Path) -> Path:
+    for folder in start, *start.parents:
+        if (folder / "dvc.yaml").is_file():
+            return folder
+    raise SnipbenchError(f"{start} is not in a workspace. Make one with `snipbench init DIR`, then cd to it.")
+
+
 def build_release(start: Path) -> None:
-    root = next((folder for folder in (start, *start.parents) if (folder / "dvc.yaml").is_file()), None)
-    if root is None:
-        raise SnipbenchError(
-            f"{start} is not in a workspace. Make one with `snipbench init DIR`, then cd to it."
-        )
-    with chdir(root):
+    with chdir(workspace_root(start)):
         workspace = Workspace(Path())
         # Before DVC reads them, since its messages do not give the place.
         read_yaml(workspace.params, Params)

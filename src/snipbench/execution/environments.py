@@ -10,7 +10,7 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from snipbench.errors import MachineError
+from snipbench.errors import MachineError, SnipbenchError
 from snipbench.records.base import digest
 from snipbench.records.files import atomic_folder
 from snipbench.records.libraries import Environment
@@ -56,6 +56,29 @@ def build_environment(environment: Environment) -> Path:
     return folder
 
 
+def compile_lock(requirements: list[str], python: str) -> list[str]:
+    """Exact pins for `requirements` and all that they need, from wheels only."""
+    options = [
+        "--quiet",
+        "--no-header",
+        "--no-annotate",
+        "--only-binary",
+        ":all:",
+        "--python-version",
+        python,
+    ]
+    done = _uv(
+        "pip", "compile", "--python", find_interpreter(python), *options, "-", given="\n".join(requirements)
+    )
+    if done.returncode:
+        raise SnipbenchError(
+            f"`{requirements[-1]}` could not be locked beside the pins that are there. Check its name, "
+            "or give it an environment of its own with --environment. "
+            f"The resolver said:\n{done.stderr.strip()[-1500:]}"
+        )
+    return done.stdout.split()
+
+
 def _install(environment: Environment, target: Path) -> None:
     if not environment.pins:
         return
@@ -74,7 +97,7 @@ def _install(environment: Environment, target: Path) -> None:
         )
 
 
-def _uv(*arguments: str) -> subprocess.CompletedProcess[str]:
+def _uv(*arguments: str, given: str = "") -> subprocess.CompletedProcess[str]:
     # From the root folder, so that no project's uv settings apply.
     command = [find_uv_bin(), *arguments]
-    return subprocess.run(command, capture_output=True, text=True, cwd="/", stdin=subprocess.DEVNULL)
+    return subprocess.run(command, capture_output=True, text=True, cwd="/", input=given)

@@ -47,6 +47,7 @@ class Runner:
         self._jobs = jobs
         self.catalog, self.limits, self.allow_unconfined = catalog, limits, allow_unconfined
         self.wall_expiries = 0
+        self.environments_used: set[str] = set()
         self._aliases = catalog.aliases()
         self._servers: dict[tuple[object, ...], Sandbox] = {}
 
@@ -106,6 +107,7 @@ class Runner:
             **job,
         }
         loaded = self._jobs if module == JOBS else module
+        self.environments_used.add(task.environment or "")
         key = task.environment, self.preloads(task.libraries), loaded, conditions.seed
         for last_try in False, True:
             server = self._server(key, task, loaded, conditions, tools)

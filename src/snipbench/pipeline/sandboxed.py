@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from snipbench.errors import Rejected
 from snipbench.execution.limits import Limits
@@ -15,6 +15,7 @@ from snipbench.pipeline.fingerprint import fingerprint
 from snipbench.pipeline.pool import Pool, batches
 from snipbench.pipeline.progress import Meter
 from snipbench.pipeline.protection import warn_of_gaps
+from snipbench.pipeline.relevance import Relevance
 from snipbench.pipeline.stage import Stage, contained
 from snipbench.pipeline.workspace import Workspace, template
 from snipbench.records.base import digest
@@ -35,13 +36,16 @@ def process_in_sandbox(
     `settings` is what else `step` depends on, and `jobs` the module that it runs in the sandbox.
     """
     runner = open_runner(stage, jobs)
-    context = digest(
-        fingerprint(stage.workspace.script(stage.name)), stage.catalog, stage.params.limits, settings
-    )
-    cache = Cache(stage.workspace.state / f"{stage.name}.sqlite")
+    context = digest(fingerprint(stage.workspace.script(stage.name)), stage.params.limits, settings)
+    cache, relevance = Cache(stage.workspace.state / f"{stage.name}.sqlite"), Relevance(stage.catalog)
 
     def key(task: Task) -> str:
-        return digest(context, task)
+        return digest(context, task, relevance.entries(task))
+
+    def cached(task: Task) -> dict[str, Any] | None:
+        stored = json.loads(cache.get(key(task)) or "null")
+        is_current = stored and stored["locks"] == relevance.locks(set(stored["locks"]))
+        return stored["result"] if is_current else None
 
     with (
         closing(cache),
@@ -49,19 +53,22 @@ def process_in_sandbox(
         Meter(stage.name, total) as meter,
     ):
         for window in batches(tasks, _WINDOW):
-            results = {task.id: cache.get(key(task)) for task in window}
-            pending = [task for task in window if results[task.id] is None]
+            results = {task.id: found for task in window if (found := cached(task))}
+            pending = [task for task in window if task.id not in results]
             pending.sort(key=lambda task: (runner.preloads(task.libraries), task.environment or ""))
-            meter.advance(len(window) - len(pending))
-            for task, (result, lasting) in zip(
-                pending, pool.map(partial(_attempt, step), pending), strict=True
-            ):
-                results[task.id] = result
-                if lasting:
-                    cache.put(key(task), result)
+            meter.advance(len(results))
+            for task, attempt in zip(pending, pool.map(partial(_attempt, step), pending), strict=True):
+                results[task.id] = attempt.result
+                if attempt.is_lasting:
+                    cache.put(
+                        key(task),
+                        json.dumps(
+                            {"result": attempt.result, "locks": relevance.locks(attempt.environments)}
+                        ),
+                    )
                 meter.advance()
             for task in window:
-                fields = json.loads(results[task.id] or "")
+                fields = results[task.id]
                 if "reason" in fields:
                     stage.drop(task, fields["reason"], fields["detail"])
                 else:
@@ -104,12 +111,23 @@ def holds_only_sample(workspace: Workspace) -> bool:
     return all(is_ours(path) for path in workspace.sources.rglob("*") if path.is_file() or path.is_symlink())
 
 
-def _attempt(step: Step, runner: Runner, task: Task) -> tuple[str, bool]:
-    """The result as JSON, and whether it may be cached: one that met the wall clock may not."""
+class _Attempt(NamedTuple):
+    result: dict[str, Any]
+    environments: set[str]
+    """Those whose locks the result depends on."""
+    is_lasting: bool
+    """One that met the wall clock or a bug is not cached."""
+
+
+def _attempt(step: Step, runner: Runner, task: Task) -> _Attempt:
     expiries = runner.wall_expiries
+    runner.environments_used.clear()
     try:
         with contained(task):
             result = step(runner, task).model_dump()
     except Rejected as rejected:
         result = {"reason": rejected.reason, "detail": rejected.detail}
-    return json.dumps(result), runner.wall_expiries == expiries and result.get("reason") != "internal_error"
+    reason = result.get("reason")
+    # A failing reference may have lacked a library that any environment could gain.
+    used = runner.catalog.environments if reason == "reference_fails" else runner.environments_used
+    return _Attempt(result, set(used), runner.wall_expiries == expiries and reason != "internal_error")

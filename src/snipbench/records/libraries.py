@@ -95,8 +95,8 @@ def read_catalog(folder: Path) -> Catalog:
     environments = {}
     for path, entry in sorted(entries.items(), key=lambda item: (item[1].order, item[0])):
         pins = read_pins(path.with_suffix(".lock"))
-        pinned = {_canonical(pin.partition("==")[0]) for pin in pins}
-        held = [found for found in libraries.values() if _canonical(found.distribution or "") in pinned]
+        pinned = {canonical_name(pin.partition("==")[0]) for pin in pins}
+        held = [found for found in libraries.values() if canonical_name(found.distribution or "") in pinned]
         modules = sorted(module for library in held for module in library.modules)
         environments[path.stem] = Environment(name=path.stem, python=entry.python, pins=pins, modules=modules)
     return Catalog(libraries=libraries, environments=environments, types=types)
@@ -114,5 +114,5 @@ def read_pins(path: Path) -> list[str]:
     return pins
 
 
-def _canonical(distribution: str) -> str:
+def canonical_name(distribution: str) -> str:
     return re.sub(r"[-_.]+", "-", distribution).lower()

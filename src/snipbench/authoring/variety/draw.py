@@ -240,6 +240,8 @@ class Draw:
         # Linked records, such as a tree's nodes, keep rules that their contents do not show.
         if name in ("float", "open", "compile") or ast.unparse(node).count("SimpleNamespace") > 1:
             return node
+        if isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Call) and not node.args:
+            return ast.Call(ast.Attribute(self._call(node.func.value, place), name), [], node.keywords)
         # Later arguments are mostly options, such as a parser's name.
         first = [self.value([argument], (*place, "call")) for argument in node.args[:1]]
         keywords = [

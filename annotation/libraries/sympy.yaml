@@ -1,5 +1,0 @@
-format: 1
-distribution: sympy
-modules: [sympy]
-tags: [sympy]
-preload: [sympy]

@@ -1,0 +1,1 @@
+"""Adding libraries to a workspace, and what each contributes."""

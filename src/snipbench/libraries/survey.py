@@ -1,0 +1,66 @@
+"""What each library contributes to the last build, and which are missing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from snipbench.pipeline.workspace import Workspace
+from snipbench.records.base import Rejection
+from snipbench.records.files import read_jsonl
+from snipbench.records.libraries import Catalog
+from snipbench.records.tasks import Task
+
+
+class Contribution(NamedTuple):
+    environments: list[str]
+    tasks: int
+    curated: int
+    killed: int
+    mutants: int
+
+
+def contributions(workspace: Workspace, catalog: Catalog) -> dict[str, Contribution]:
+    """Most tasks first."""
+    path = workspace.release / "tasks.jsonl"
+    tasks = list(read_jsonl(path, Task)) if path.exists() else []
+    found = {}
+    for name, library in catalog.libraries.items():
+        if library.distribution:
+            using = [task for task in tasks if set(task.libraries) & set(library.modules)]
+            strengths = [task.strength for task in using if task.strength]
+            found[name] = Contribution(
+                [environment.name for environment in catalog.providing(library.modules)],
+                len(using),
+                sum(task.split == "curated" for task in using),
+                sum(strength.killed for strength in strengths),
+                sum(strength.mutants for strength in strengths),
+            )
+    return dict(sorted(found.items(), key=lambda item: -item[1].tasks))
+
+
+def missing_modules(workspace: Workspace, catalog: Catalog) -> Counter[str]:
+    """For each module with no entry, the rejected candidates that lack it alone."""
+    lacking = (
+        catalog.unknown(names)
+        for rejection, names in _wants(workspace)
+        if rejection.reason == "unknown_library"
+    )
+    return Counter(modules[0] for modules in lacking if len(modules) == 1)
+
+
+def admitted_by(workspace: Workspace, catalog: Catalog, names: list[str]) -> list[str]:
+    """The rejected candidates that wanted one of these modules or aliases, and now lack no library."""
+    return [
+        rejection.id
+        for rejection, wanted in _wants(workspace)
+        if set(wanted) & set(names)
+        and (rejection.reason == "undefined_name" or not catalog.unknown(set(wanted) - set(names)))
+    ]
+
+
+def _wants(workspace: Workspace) -> Iterator[tuple[Rejection, list[str]]]:
+    path = workspace.release / "rejected.jsonl"
+    for rejection in read_jsonl(path, Rejection) if path.exists() else []:
+        if rejection.reason in ("unknown_library", "undefined_name"):
+            yield rejection, re.findall(r"\w+", rejection.detail.rpartition(":")[2])

@@ -1,0 +1,110 @@
+import re
+from pathlib import Path
+
+import pytest
+from workspace_support import contents, pair, read_rows, snipbench, write_rows
+
+from snipbench.execution.limits import Limits
+from snipbench.execution.runner import Runner
+from snipbench.execution.verdicts import run_inputs
+from snipbench.pipeline.relevance import Relevance
+from snipbench.records.libraries import Library, read_catalog
+from snipbench.records.tasks import Input, Task
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_adding_sympy_as_the_docs_say_admits_its_tasks(workspace):
+    code = "import sympy\nsympy.diff(expr)"
+    write_rows(workspace / "dataset/sources/more.jsonl", [pair(9, "differentiate expression `expr`", code)])
+    snipbench("build", cwd=workspace)
+    before = read_rows(workspace / "dataset/release/tasks.jsonl")
+    assert re.search(r"missing module.*\n.*\n\s*sympy\s+1\b", snipbench("library", "list", cwd=workspace))
+
+    # An environment of its own spares this test installing every other library.
+    said = snipbench(
+        "library", "add", "sympy", "--alias", "sp=sympy", "--environment", "symbolic", cwd=workspace
+    )
+    assert "may admit 1 rejected candidates: conala-en-9-1" in said
+    walk = (ROOT / "docs/libraries.md").read_text().partition("## Entries")[0]
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", walk, re.S))
+    entry = workspace / "annotation/libraries/sympy.yaml"
+    entry.write_text(entry.read_text() + blocks["yaml"])
+    entry.with_suffix(".py").write_text(blocks["python"])
+    snipbench("build", cwd=workspace)
+
+    tasks = read_rows(workspace / "dataset/release/tasks.jsonl")
+    (added,) = [task for task in tasks if task not in before]
+    assert (added["environment"], added["split"], len(tasks)) == ("symbolic", "curated", len(before) + 1)
+    answers = ["expr.diff(sympy.Symbol('x'))", "sympy.integrate(expr)"]
+    write_rows(
+        workspace / "samples.jsonl", [{"task_id": added["id"], "completion": each} for each in answers]
+    )
+    snipbench("score", "dataset/release", "samples.jsonl", "--out", "out", cwd=workspace)
+    assert [row["verdict"] for row in read_rows(workspace / "out/results.jsonl")] == [
+        "passed",
+        "wrong_answer",
+    ]
+    assert re.search(r"sympy\s+1\s+1\s+\d+%\s+symbolic", snipbench("library", "list", cwd=workspace))
+
+
+def test_an_add_keeps_other_pins_and_names_a_task_that_it_changes(workspace):
+    lock = workspace / "annotation/environments/stdlib.lock"
+    lock.write_text("six==1.16.0\n")
+    tasks = read_rows(workspace / "dataset/release/tasks.jsonl")
+    tasks[0]["imports"] = ["import importlib.util; assert not importlib.util.find_spec('dateutil')"]
+    write_rows(workspace / "dataset/release/tasks.jsonl", tasks)
+    said = snipbench("library", "add", "python-dateutil==2.8.2", "--environment", "stdlib", cwd=workspace)
+    assert lock.read_text().split() == ["python-dateutil==2.8.2", "six==1.16.0"]
+    assert re.findall(r"warning: (\S+) now behaves differently", said) == [tasks[0]["id"]]
+    assert "# Nothing to install" in lock.with_suffix(".yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["numpy<2", "--environment", "core"], "could not be locked"),
+        (["six", "--module", "seven", "--environment", "new"], "does not import"),
+        (["six @ file:///six"], "not a distribution's name"),
+        (["six", "--alias", "np=six"], "already means"),
+    ],
+)
+def test_a_failed_add_changes_nothing(workspace, arguments, cause):
+    before = contents(workspace / "annotation")
+    assert cause in snipbench("library", "add", *arguments, cwd=workspace, fails=True)
+    assert contents(workspace / "annotation") == before
+
+
+def test_a_cached_task_depends_only_on_entries_that_it_could_use(built):
+    catalog = read_catalog(ROOT / "annotation")
+    task = Task.model_validate(read_rows(built / "dataset/release/tasks.jsonl")[0])
+    using = task.model_copy(update={"canonical_solution": "sp.pi"})
+    entry = Library(format=1, distribution="sympy", modules=["sympy"], aliases={"sp": "import sympy as sp"})
+    old, new = (
+        Relevance(catalog),
+        Relevance(catalog.model_copy(update={"libraries": {**catalog.libraries, "sympy": entry}})),
+    )
+    assert old.entries(task) == new.entries(task)
+    assert old.entries(using) != new.entries(using)
+
+
+def test_the_shipped_types_files_encode_their_values(built, request):
+    if not request.config.getoption("--full"):
+        pytest.skip("installs the extended environment: run `make test-full`")
+    task = Task.model_validate(read_rows(built / "dataset/release/tasks.jsonl")[0])
+    task = task.model_copy(update={"environment": "extended", "imports": []})
+    values = {
+        "np.float32(0.5)": 0.5,
+        "pd.Series([1], index=['a'])": {"type": "series", "items": [1], "labels": ["a"], "numbered": False},
+        "csr_matrix([[0, 2]])": {"type": "sparse", "items": [[0, 2]]},
+        "BeautifulSoup('<b>x</b>', 'html.parser').b": {
+            "type": "tag",
+            "value": ["b", {"type": "dict", "value": []}, ["x"]],
+        },
+        "plt.plot([4])[0]": {"type": "line", "value": {"type": "array", "items": [[0.0, 4.0]]}},
+        "plt.title('x')": "x",
+    }
+    with Runner(read_catalog(ROOT / "annotation"), Limits()) as runner:
+        inputs = [Input(args=[source]) for source in values]
+        run = run_inputs(runner, task, f"def {task.entry_point}(x): return x", inputs)
+    assert [event.get("returned") for event in run.of("observed")] == list(values.values())

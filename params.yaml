@@ -29,6 +29,12 @@ wrap:
 
 translate:
   languages: [en, es, ja, ru]
+  engine: null               # hf, openai (the model above) or apertium: makes what annotation/translations lacks
+  hf_model: facebook/m2m100_418M   # an M2M100 or T5 model, by name or folder
+  hf_directions: {}          # a model for one direction, such as {es>en: Helsinki-NLP/opus-mt-es-en}
+  meaning_model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2   # used if the `meaning` extra is installed
+  min_similarity: {en: 0.5, es: 0.4, ja: 0.5, ru: 0.5, other: 0.4}   # the lower of a translation's two languages counts
+  other_languages: {}        # those not built in, such as {el: {name: Greek, apertium: ell, scripts: [greek]}}
 
 author:
   seed: 0

@@ -1,15 +1,25 @@
-"""Gives each intent its translations from the memory in annotation/translations."""
+"""Gives each intent its translations: from annotation/translations, then from the engine if one is set."""
 
+from contextlib import closing
+
+from snipbench.pipeline.cache import Cache
 from snipbench.pipeline.stage import Stage, run_stage
 from snipbench.records.tasks import Task
-from snipbench.translation.memory import read_memory
+from snipbench.translation.machine import Machine
+from snipbench.translation.meaning import Meaning
+from snipbench.translation.memory import memory_folder, read_memory, unsaved_file, write_entries
 from snipbench.translation.translator import Translator
 
 
 def main(stage: Stage) -> None:
-    memory = read_memory(stage.workspace.annotation / "translations")
-    translator = Translator(memory, stage.params.translate.languages)
+    params, made = stage.params.translate, []
+    translator = Translator(read_memory(memory_folder(stage.workspace)), params)
+    if params.engine:
+        with closing(Cache(stage.workspace.state / "translate.sqlite")) as cache:
+            machine, meaning = Machine(stage.params, cache), Meaning(params.meaning_model, cache)
+            made = translator.fill(stage.read("annotate", Task), machine, meaning)
     stage.process("annotate", Task, translator.translate)
+    write_entries(unsaved_file(stage.workspace), made)
     stage.notes.update(translator.counts)
 
 

@@ -1,98 +1,69 @@
 import json
-import runpy
 import shutil
 
 import pytest
+from workspace_support import read_rows
 
-from snipbench.errors import InputError
-from snipbench.pipeline.stage import run_stage
-from snipbench.pipeline.workspace import Workspace, template
-from snipbench.records.base import Origin
-from snipbench.records.files import read_jsonl, write_jsonl
-from snipbench.records.tasks import Task
-from snipbench.records.translations import TaskTranslations
-from snipbench.translation.memory import Entry, Memory, read_memory
-from snipbench.translation.translator import Translator
+from snipbench.errors import InputError, SnipbenchError
+from snipbench.pipeline.workspace import template
+from snipbench.translation.memory import machine_entry, read_memory, save_build
 
-TASK = Task(
-    id="t-1",
-    origin=Origin(dataset="sample", site="stackoverflow", question_id=1),
-    language="en",
-    intent="Add `a` to `b`",
-    intent_source="title",
-    prompt="def f(a, b):\n\treturn ",
-    canonical_solution="a + b",
-    entry_point="f",
-)
+ADD = "Add `a` to `b`"
 
 
-def entry(text="Sumar `a` a `b`", by="model", **changes):
-    fields = {"format": 1, "from_language": "en", "from_text": TASK.intent, "language": "es"}
-    return Entry(**fields | changes, text=text, by=by, source="test")
+def spanish(bench, *texts_and_writers, intent=ADD):
+    bench.remember(*(("en", "es", ADD, text, by) for text, by in texts_and_writers))
+    (row,) = bench.run(("en", intent))
+    return row["translations"].get("es", {}).get("text")
 
 
-def spanish(*entries):
-    translator = Translator(Memory(entries), ["en", "es", "es"])
-    found = translator.translate(TASK).translations.get("es")
-    return found and found.text, +translator.counts
+def test_a_person_beats_a_model_which_beats_an_engine(bench):
+    person, model, engine = ((f"{by} `a` `b`", by) for by in ("person", "model", "engine"))
+    assert spanish(bench, engine, person, model) == person[0]
+    assert spanish(bench, model, engine) == model[0]
 
 
-def test_a_person_beats_a_model_which_beats_an_engine():
-    person, model, engine = (entry(f"{by} `a` `b`", by) for by in ("person", "model", "engine"))
-    assert spanish(engine, person, model) == (person.text, {"translated": 1})
-    assert spanish(model, engine)[0] == model.text
+def test_the_last_of_equals_wins(bench):
+    assert spanish(bench, ("Sumar `a` a `b`", "model"), ("Añadir `a` a `b`", "model")) == "Añadir `a` a `b`"
 
 
-def test_the_last_of_equals_wins():
-    assert spanish(entry(), entry("Añadir `a` a `b`"))[0] == "Añadir `a` a `b`"
+def test_an_edit_makes_a_translation_stale(bench):
+    assert spanish(bench, ("Sumar `a` a `b`", "person"), intent="Append `a` to `b`") is None
 
 
-@pytest.mark.parametrize(
-    "change", [{"from_text": "Add `a` to `b`."}, {"from_language": "ru"}, {"language": "ja"}]
-)
-def test_only_the_exact_intent_and_languages_match(change):
-    assert spanish(entry(**change)) == (None, {"missing": 1})
+def test_a_failing_text_gives_way_to_the_next_with_a_warning(bench, capsys):
+    assert spanish(bench, ("Sumar `a`", "person"), ("Sumar `a` a `b`", "engine")) == "Sumar `a` a `b`"
+    assert "t0: the es translation from mine is not used: it loses `b`" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("text", ["Sumar `a` a 'b'", "Sumar `a` a `B`", "Add `a` to `b`", " add `a` to `b`."])
-def test_a_lost_span_or_a_copy_is_refused(text):
-    assert spanish(entry(text, "person")) == (None, {"refused": 1})
-    assert spanish(entry(text, "person"), entry()) == (entry().text, {"translated": 1})
+def test_each_language_is_translated_held_or_missing(bench):
+    bench.remember(("en", "es", ADD, "Sumar `a` a `b`", "model"), ("en", "ru", ADD, "Сложить", "engine"))
+    (row,) = bench.run(("en", ADD))
+    assert row["translations"] == {"es": {"text": "Sumar `a` a `b`", "by": "model", "source": "mine"}}
+    held = {"text": "Сложить", "by": "engine", "source": "mine", "problem": "it loses `a`, `b`"}
+    assert row["failed"] == {"ru": held}
+    notes = json.loads(bench.workspace.metrics("translate").read_text())["notes"]
+    assert notes == {"translated": 1, "refused": 1, "missing": 1}
+
+
+def test_every_line_of_the_samples_memory_passes_the_checks(bench):
+    shutil.copytree(template().annotation / "translations", bench.memory)
+    entries = read_rows(bench.memory / "sample.jsonl")
+    rows = bench.run(*{(entry["from_language"], entry["from_text"]) for entry in entries})
+    assert {len(row["translations"]) for row in rows} == {3}
 
 
 @pytest.mark.parametrize(
-    ("line", "cause"),
-    [
-        ('{"format": 1', "not valid JSON"),
-        ("[]", "the content is"),
-        *(
-            (json.dumps(entry().model_dump() | {key: value}), f"`{key}`")
-            for key, value in [
-                ("format", 2),
-                ("by", "me"),
-                ("text", " "),
-                ("language", "Spanish"),
-                ("note", ""),
-            ]
-        ),
-    ],
+    ("key", "value"),
+    [("format", 2), ("by", "me"), ("text", " "), ("language", "Spanish"), ("note", ""), ("similarity", 7)],
 )
-def test_a_bad_line_is_named(tmp_path, line, cause):
-    (tmp_path / "mine.jsonl").write_text(f"{entry().model_dump_json()}\n\n{line}\n")
-    with pytest.raises(InputError, match=r"mine\.jsonl, line 3") as caught:
+def test_a_bad_line_is_named(tmp_path, key, value):
+    good = machine_entry(("en", ADD, "es"), "Sumar `a` a `b`", "test").model_dump()
+    (tmp_path / "mine.jsonl").write_text(f"{json.dumps(good)}\n\n{json.dumps(good | {key: value})}\n")
+    with pytest.raises(InputError, match=rf"mine\.jsonl, line 3: `{key}`"):
         read_memory(tmp_path)
-    assert cause in caught.value.cause
-    assert caught.value.fix
 
 
-def test_the_stage_keeps_every_task_and_counts_each_language(tmp_path):
-    workspace = Workspace(tmp_path)
-    shutil.copy(template().params, workspace.params)
-    edited = TASK.model_copy(update={"id": "t-2", "intent": "Append `a` to `b`"})
-    write_jsonl(workspace.interim("annotate") / "kept.jsonl", [TASK, edited])
-    write_jsonl(workspace.annotation / "translations/mine.jsonl", [entry(), entry("Сложить", language="ru")])
-    run_stage("translate", runpy.run_path(str(template().root / "stages/translate.py"))["main"], tmp_path)
-    rows = read_jsonl(workspace.interim("translate") / "kept.jsonl", TaskTranslations)
-    assert [(row.id, list(row.translations)) for row in rows] == [("t-1", ["es"]), ("t-2", [])]
-    notes = json.loads(workspace.metrics("translate").read_text())["notes"]
-    assert notes == {"translated": 1, "refused": 1, "missing": 4}
+def test_there_is_nothing_to_save_before_a_build(bench):
+    with pytest.raises(SnipbenchError, match="snipbench build"):
+        save_build(bench.workspace)

@@ -8,10 +8,12 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from snipbench.pipeline.params import Params
 from snipbench.pipeline.stage import Counts
 from snipbench.pipeline.workspace import STAGES, Workspace
-from snipbench.records.files import read_json, read_text
+from snipbench.records.files import read_json, read_text, read_yaml
 from snipbench.records.releases import Manifest
+from snipbench.translation.memory import read_entries, unsaved_file
 
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -38,14 +40,28 @@ def print_build(workspace: Workspace, shown_as: Path) -> None:
         + (f": {splits}." if splits else ".")
     )
     console.print(f"Every dropped row is in {shown_as / 'rejected.jsonl'}, with its reason.")
-    if missing := counts["translate"].notes.get("missing"):
-        console.print(f"{missing} translations are missing from annotation/translations.")
+    _print_translations(workspace, counts["translate"].notes)
     if outdated := counts["release"].notes.get("outdated_rulings"):
         console.print(f"{outdated} accepts or rejects no longer count, since their tasks have changed.")
     if orphans := counts["annotate"].notes.get("decided_tasks_not_found"):
         console.print(f"{orphans} task ids in annotation/decisions match no task that reached annotate.")
     if workspace.sandbox_record.is_file():
         print_protection(json.loads(read_text(workspace.sandbox_record)))
+
+
+def _print_translations(workspace: Workspace, notes: dict[str, int]) -> None:
+    if missing := notes.get("missing"):
+        engine = read_yaml(workspace.params, Params).translate.engine
+        advice = (
+            f"The {engine} engine lacks their directions, or gave no text."
+            if engine
+            else "To make them, set `engine: hf` (or openai, or apertium) under `translate` in params.yaml."
+        )
+        console.print(f"{missing} translations are missing from annotation/translations. {advice}")
+    if refused := notes.get("refused"):
+        console.print(f"{refused} translations failed a check, and are held for `snipbench review`.")
+    if unsaved := len(read_entries(unsaved_file(workspace))):
+        console.print(f"Keep the {unsaved} new machine translations with `snipbench translations save`.")
 
 
 def print_protection(protection: dict[str, Any]) -> None:

@@ -61,8 +61,23 @@ class WrapParams(Section):
     max_arguments: Count
 
 
+class Language(Section):
+    name: str
+    """In English, for prompts."""
+    apertium: str | None = None
+    """Apertium's three-letter code."""
+    scripts: list[Annotated[str, Field(pattern=r"^[a-z]+$")]] = []
+    """The first word of its letters' Unicode names, such as `greek`."""
+
+
 class TranslateParams(Section):
     languages: list[LanguageCode]
+    engine: Literal["hf", "openai", "apertium"] | None = None
+    hf_model: str | None = None
+    hf_directions: dict[Annotated[str, Field(pattern=r"^[A-Za-z-]+>[A-Za-z-]+$")], str] = {}
+    meaning_model: str | None = None
+    min_similarity: dict[LanguageCode | Literal["other"], Annotated[float, Field(ge=0, le=1)]] = {}
+    other_languages: dict[LanguageCode, Language] = {}
 
 
 class AuthorParams(Section):

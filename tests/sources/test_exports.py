@@ -21,8 +21,11 @@ CLEAN = table(HEADER, *ROWS, lineterminator="\n")
         "sep=;\n" + table(HEADER, *ROWS, delimiter=";"),
         table(["My export"], [], [name.upper() for name in HEADER], ROWS[0], [""] * 8, HEADER, ROWS[1], []),
         table(*(row[::-1] for row in [HEADER, *ROWS])),
+        CLEAN.replace("2019-06-24 10:00:00", "2019-06-25T01:00:00+05:30").replace(
+            "2,2,1,,", "2.0,2.0,1.0,NA,"
+        ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_the_way_of_saving_changes_nothing(tmp_path, saved):
     [clean] = collect(tmp_path, {"a": CLEAN})
@@ -46,7 +49,13 @@ def test_kaggle_files_are_joined(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
-        ([["Id", "Title", "Body", "AcceptedAnswerId", "AcceptedAnswer"], [1, "t", "q", 2, "a"]], [(2, True)]),
+        (
+            [
+                ["Id", "PostTypeId", "Title", "Body", "AcceptedAnswerId", "AcceptedAnswer"],
+                [1, 1.0, "t", "q", 2, "a"],
+            ],
+            [(2, True)],
+        ),
         (
             [["Post Link", "Body", "Answer Id", "Answer Body"]]
             + [['{"id": 1, "title": "t"}', "q", number, "a"] for number in (2, 3)],

@@ -17,7 +17,7 @@ _OF_ANY_POST = ("Body", "Score", "CreationDate", "OwnerUserId", "OwnerDisplayNam
 _OF_QUESTIONS = ("Id", "Title", "Tags", "AcceptedAnswerId", "AnswerCount")
 _ANSWER_BODIES = {"answerbody", "answer", "acceptedanswerbody", "acceptedanswer"}
 _KAGGLE_START = ["id", "owneruserid", "creationdate"]
-_NULLS = ("NA", "N/A", "NULL", "null", "NaN", "nan", "None", r"\N")
+_NULLS = ("na", "n/a", "null", "nan", "none", r"\n")
 
 
 def _fits(columns: set[str]) -> bool:
@@ -67,7 +67,7 @@ def _posts_in(row: TableRow) -> Iterator[dict[str, Any]]:
         post["Body"] = post["Body"] or _cell(cells, *sorted(_ANSWER_BODIES))
     kind = _cell(cells, "posttypeid") or ("2" if parent or post["Title"] is None else "1")
     yield post | {"PostTypeId": kind, "ParentId": parent, "Fault": row.fault}
-    if row.fault or kind != "1":
+    if row.fault or as_id(kind) != 1:
         return
     for prefix in "answer", "acceptedanswer":
         if body := _cell(cells, f"{prefix}body", prefix):
@@ -94,5 +94,6 @@ def _cell(cells: dict[str, str], *names: str) -> str | None:
         if (text := cells.get(name)) is not None:
             if name.endswith(("body", "answer")):
                 return text
-            return "" if text.strip() in _NULLS and not name.endswith("name") else text.strip()
+            is_null = text.strip().lower() in _NULLS and not name.endswith(("name", "title", "tags"))
+            return "" if is_null else text.strip()
     return None

@@ -1,7 +1,8 @@
 """A post under the dump's column names, which every reader of threads translates to."""
 
 import re
-from datetime import date
+from contextlib import suppress
+from datetime import UTC, date, datetime
 from typing import Annotated, Any, Protocol
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -20,9 +21,12 @@ class Fields(Protocol):
 
 
 def as_day(text: str) -> str:
-    """YYYY-MM-DD. Other orders are refused, since 01/02/2024 has two readings."""
+    """YYYY-MM-DD, in UTC as on the site. Other orders are refused, since 01/02/2024 has two readings."""
     if not (found := _DAY.match(text)):
         raise ValueError("it should be a date written as YYYY-MM-DD")
+    with suppress(ValueError, OverflowError):
+        if (moment := datetime.fromisoformat(text)).tzinfo:
+            return moment.astimezone(UTC).date().isoformat()
     return date(int(found[1]), int(found[3]), int(found[4])).isoformat()
 
 
@@ -31,8 +35,8 @@ def split_tags(text: str) -> list[str]:
 
 
 def as_id(value: Any) -> int | None:
-    """For a row that is not checked yet."""
-    text = str(value)
+    """For a row that is not checked yet. pandas writes the ids of a column with gaps as `7.0`."""
+    text = str(value).removesuffix(".0")
     return int(text) if text.isdigit() and text.isascii() and len(text) < 19 else None
 
 

@@ -26,7 +26,7 @@ stages:
     deps:
       - dataset/interim/fingerprint/extract
       - dataset/interim/collect/kept.jsonl
-    params: [extract]
+    params: [extract, model.url, model.name]
     outs:
       - dataset/interim/extract
     metrics:
@@ -38,7 +38,8 @@ stages:
       - dataset/interim/fingerprint/wrap
       - dataset/interim/extract/kept.jsonl
       - annotation/libraries
-    params: [wrap]
+      - annotation/environments
+    params: [wrap, limits]
     outs:
       - dataset/interim/wrap
     metrics:

@@ -11,7 +11,7 @@ from snipbench.pipeline.params import ExtractParams
 from snipbench.records.base import Origin
 from snipbench.records.posts import Example, Post, Thread
 
-PARAMS = ExtractParams(max_snippets=5, max_lines=12)
+PARAMS = ExtractParams(max_snippets=5, max_lines=12, rewrite_intents=False)
 ORIGIN = Origin(dataset="sample", site="stackoverflow", question_id=1)
 
 
@@ -65,6 +65,9 @@ def test_a_thread_becomes_a_pair_with_its_id_and_origin():
         ("    s = 'я<'; s.upper()", "s.upper()", "s = 'я<'"),
         (">>> for x in a:\n...     b.add(x)\n...\n>>> b\n{1}", "for x in a:\n    b.add(x)", None),
         (">>> a = [1,\n     2]\n>>> len(a)\n2", "len(a)", "a = [1,\n     2]"),
+        ("In [1]: a = [2]\n\nIn [2]: %timeit a\n1 loop\n\nIn [3]: len(a)\nOut[3]: 1", "len(a)", "a = [2]"),
+        ("In [1]: for x in a:\n   ...:     b.add(x)\n   ...:", "for x in a:\n    b.add(x)", None),
+        ("a = [2]\nprint(len(a))\nit prints: 1 item", "len(a)", "a = [2]"),
         (">>> a[9]\nTraceback (most recent call last):\nIndexError: no\n>>> a[0]\n1", "a[0]", None),
     ],
 )
@@ -121,7 +124,10 @@ def test_snippets_rank_by_acceptance_then_score_then_example_and_do_not_repeat()
     found = extract(thread(*answers), PARAMS).snippets
     assert [snippet.code for snippet in found] == ["sum(a)", "len(a)", "max(a)", "min(a)", "any(a)"]
     assert [snippet.answer_id for snippet in found] == [6, 5, 3, 2, 6]
-    assert extract(thread(*answers), ExtractParams(max_snippets=2, max_lines=1)).snippets == found[:2]
+    assert (
+        extract(thread(*answers), ExtractParams(max_snippets=2, max_lines=1, rewrite_intents=False)).snippets
+        == found[:2]
+    )
 
 
 @pytest.mark.parametrize(
@@ -141,6 +147,35 @@ def test_a_thread_without_a_snippet_is_rejected(row, reason):
     with pytest.raises(Rejected) as caught:
         extract(row, PARAMS)
     assert caught.value.reason == reason
+
+
+def test_an_ipython_result_is_the_examples_output():
+    (snippet,) = snippets("In [7]: a = [2, 5]\nIn [8]: max(a)\nOut[8]: 5")
+    assert snippet.examples == [Example(setup="a = [2, 5]", output="5")]
+
+
+def test_inline_code_is_a_snippet_unless_it_only_mentions_a_name():
+    spans = ["sorted", "a.sort()", "sorted(a, ...)", "sorted(a)[0]"]
+    body = "<p>" + " or ".join(f"<code>{span}</code>" for span in spans) + "</p>"
+    (snippet,) = extract(thread(Post(id=2, body=body), question="a = [3]"), PARAMS).snippets
+    assert (snippet.code, snippet.examples) == ("sorted(a)[0]", [Example(setup="a = [3]")])
+
+
+def test_an_answers_timing_ranks_below_its_solution():
+    assert snippets("timeit.timeit(f)", "sorted(a)")[0].code == "sorted(a)"
+
+
+def test_the_questions_values_are_found_in_code_and_in_prose():
+    body = "<p>I don't get [1, (2, 3)] from a[0].</p><pre>a = {'k': 1}\nprint('Done now')</pre>"
+    row = thread(post("len(a)")).model_copy(update={"question": Post(id=1, body=body)})
+    assert extract(row, PARAMS).question.values == ["{'k': 1}", "[1, (2, 3)]"]
+
+
+@settings(derandomize=True, database=None, max_examples=200, deadline=None)
+@given(st.text("[](){}'\",:1a -\n\\", max_size=25))
+def test_each_value_of_any_question_is_a_literal(text):
+    for value in extract(thread(post("len(z)"), question=text), PARAMS).question.values:
+        assert isinstance(ast.parse(value).body[0], ast.Expr)
 
 
 LINES = [

@@ -5,14 +5,15 @@ import shutil
 
 import pytest
 
+from snipbench.pipeline.params import Params
 from snipbench.pipeline.stage import run_stage
 from snipbench.pipeline.workspace import Workspace, template
 from snipbench.records.base import Rejection
-from snipbench.records.files import read_jsonl, write_jsonl
+from snipbench.records.files import read_jsonl, read_yaml, write_jsonl
 from snipbench.records.intents import backticked, code_spans
 from snipbench.records.posts import Pair
 from snipbench.records.syntax import parse
-from snipbench.translation.checks import fault
+from snipbench.translation.checks import Checks
 from snipbench.translation.memory import Entry
 
 LANGUAGES = {"en", "es", "ja", "ru"}
@@ -69,9 +70,10 @@ def test_the_memory_covers_exactly_the_extracted_intents(pairs, entries):
 
 
 def test_each_translation_is_model_labelled_and_keeps_every_span(entries):
+    checks = Checks(read_yaml(template().params, Params).translate)
     for entry in entries:
         assert (entry.by, entry.source) == ("model", "sample")
-        assert fault(entry.from_text, entry.text) is None
+        assert checks.fault(entry) is None
         assert {span.text for span in code_spans(entry.text)} == {
             span.text for span in code_spans(entry.from_text)
         }

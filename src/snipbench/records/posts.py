@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from snipbench.records.base import Record, Row
+from snipbench.records.base import Credit, Record, Row
 
-IntentSource = Literal["rewritten", "title"]
-"""`rewritten` by a dataset's annotators, or taken from the question's `title`."""
+IntentSource = Literal["rewritten", "title", "model"]
+"""`rewritten` by a dataset's annotators, taken from the question's `title`, or reworded by a `model`."""
 
 
 class Post(Record):
@@ -43,7 +43,21 @@ class Snippet(Record):
     code: str
     """The lines that answer the question, with the imports that the post gives them. Untrusted."""
     answer_id: int | None = None
+    credit: Credit | None = None
     examples: list[Example] = []
+
+
+class Question(Record):
+    """What a thread offers for checking its snippets, whose fit to the intent nobody has confirmed."""
+
+    text: str
+    """The body without markup, in which the asker may show the result that is wanted. Untrusted."""
+    values: list[str] = []
+    """The source of each value that it spells out, in order. Untrusted."""
+    answers: dict[int, str] = {}
+    """The text of each answer, by id, which may show a result too. Untrusted."""
+    other_snippets: list[Snippet] = []
+    """Those that ranked below the pair's own."""
 
 
 class Pair(Row):
@@ -55,3 +69,5 @@ class Pair(Row):
     intent_source: IntentSource
     snippets: list[Snippet]
     """Best first. One becomes the reference, and the rest alternative solutions."""
+    question: Question | None = None
+    """Only for a pair taken from a thread."""

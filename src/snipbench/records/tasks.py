@@ -114,6 +114,14 @@ class Strength(Record):
     branches_covered: int = 0
 
 
+class ShownExample(Record):
+    """The one example that an intent shows. No case repeats it."""
+
+    input: Input
+    result: str
+    """What the reference gives for it, as the intent spells it."""
+
+
 class Task(Function, Row):
     kind: Literal["function"] = "function"
     split: Split | None = None
@@ -123,6 +131,7 @@ class Task(Function, Row):
     language: str
     intent: str
     intent_source: IntentSource
+    shown_example: ShownExample | None = None
     translations: dict[str, Translation] = {}
     flags: list[str] = []
     """Doubts about the intent, for reviewers. Any flag keeps an unreviewed task out of `curated`."""
@@ -142,7 +151,7 @@ class Task(Function, Row):
     alternatives: list[Function] = []
     """Other answers in the same thread, for author; not released."""
     struck: list[str] = []
-    """The keys of inputs that reviewers ruled out, for author; not released."""
+    """The keys of inputs that reviewers ruled out or that the intent shows, for author; not released."""
     reviewer_inputs: list[Input] = []
     """For author; not released."""
 

@@ -3,7 +3,7 @@
 import ast
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from lxml import etree, html
@@ -14,9 +14,12 @@ from snipbench.records.syntax import parse
 
 # A longer block is a whole program or a log, and would only cost time.
 MAX_BLOCK_CHARACTERS = 10_000
-_PROMPT = re.compile(r"\s*>>> ?")
-_CONTINUATION = re.compile(r"\s*\.\.\.(?: |$)")
-_TRACEBACK = re.compile(r"^(?:Traceback \(most recent|\w*Error:)", re.MULTILINE)
+_PROMPT = re.compile(r"\s*(?:>>>|In ?\[\d*\]:) ?")
+_CONTINUATION = re.compile(r"\s*(?:\.{3,}:|\.\.\.)(?: |$)")
+_RESULT_LABEL = re.compile(r"^\s*Out ?\[\d*\]: ?")
+# IPython's own commands, and timings: what follows does not depend on them.
+_ASIDE = re.compile(r"\s*[%!?]|[\w.]+\?+\s*$|\s*timeit\b")
+_TRACEBACK = re.compile(r"^(?:Traceback \(most recent|\w*Error(?::| +Traceback))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -27,28 +30,53 @@ class Statement:
     """What a transcript shows after it."""
 
 
-def code_blocks(body: str) -> list[str]:
-    """The text of each `<pre>` in a post."""
+@dataclass(frozen=True)
+class Page:
+    """A post without its markup."""
+
+    text: str
+    blocks: list[str]
+    inline: list[str]
+    """The code inside sentences."""
+
+
+def read_page(body: str) -> Page:
     # As bytes, since lxml refuses text that declares an encoding.
     root = etree.fromstring(body.encode(errors="replace") or b" ", html.HTMLParser(encoding="utf-8"))
     if root is None:
-        return []
+        return Page("", [], [])
     for line_break in root.iter("br"):
         line_break.tail = "\n" + (line_break.tail or "")
-    texts = ("".join(map(str, block.itertext())) for block in root.iter("pre"))
+    inline = [code for code in root.iter("code") if next(code.iterancestors("pre"), None) is None]
+    return Page("".join(_texts([root])), _texts(root.iter("pre")), _texts(inline))
+
+
+def _texts(elements: Iterable[etree._Element]) -> list[str]:
+    texts = ("".join(map(str, element.itertext())) for element in elements)
     return [text.replace("\r\n", "\n").replace("\xa0", " ") for text in texts if text.strip()]
 
 
+def read_inline(code: str) -> list[Statement]:
+    """Empty unless it works on something. Most inline code only mentions a name, as `sorted()` does."""
+    if len(code) > MAX_BLOCK_CHARACTERS or not re.search(r"[(\[]| in ", code):
+        return []
+    statements = read_code(code) or []
+    nodes = [node for statement in statements for node in ast.walk(statement.node)]
+    is_mention = re.fullmatch(r"[\w.]+\(\)", code.strip())
+    has_gap = any(isinstance(node, ast.Constant) and node.value is ... for node in nodes)
+    return [] if is_mention or has_gap else statements
+
+
 def read_block(block: str) -> list[Statement]:
-    """The statements of a block or of a `>>>` transcript. Empty if it is not Python."""
+    """The statements of a block or of a `>>>` or IPython transcript. Empty if it is not Python."""
     if len(block) > MAX_BLOCK_CHARACTERS:
         return []
     lines = block.split("\n")
     if not any(map(_PROMPT.match, lines)):
-        return read_code(block) or []
+        return read_code(block) or _without_pasted_output(lines)
     statements: list[Statement] = []
     for code, output in _entries(lines):
-        if _TRACEBACK.search(output):
+        if _TRACEBACK.search(output) or _ASIDE.match(code):
             continue
         if (entry := read_code(code)) is None:
             # What follows may depend on the entry that could not be read.
@@ -82,6 +110,15 @@ def source_of(node: ast.stmt | ast.expr, code: str) -> str:
     return ast.unparse(node)
 
 
+def _without_pasted_output(lines: list[str]) -> list[Statement]:
+    """Code that ends in `print`, followed in the same block by what it printed."""
+    prints = [number for number, line in enumerate(lines, 1) if line.startswith("print")]
+    statements = read_code("\n".join(lines[: prints[-1]])) if prints else None
+    if not statements:
+        return []
+    return [*statements[:-1], replace(statements[-1], output="\n".join(lines[prints[-1] :]).strip())]
+
+
 def _entries(lines: list[str]) -> Iterator[tuple[str, str]]:
     """Each input of a transcript with its output. Lines before the first prompt count as an input."""
     code: list[str] = []
@@ -100,7 +137,7 @@ def _entries(lines: list[str]) -> Iterator[tuple[str, str]]:
             # IDLE shows no continuation prompt.
             code.append(line)
         else:
-            output.append(line)
+            output.append(_RESULT_LABEL.sub("", line))
     yield "\n".join(code), "\n".join(output).strip("\n")
 
 

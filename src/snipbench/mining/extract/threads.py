@@ -1,14 +1,21 @@
-"""Chooses a thread's snippets, and ranks them."""
+"""Takes a thread's intent and its snippets."""
 
 from collections.abc import Iterator
 
 from snipbench.errors import Rejected
-from snipbench.mining.extract.blocks import Statement, code_blocks, read_block
+from snipbench.mining.extract import roles
+from snipbench.mining.extract.blocks import Statement, read_block, read_inline, read_page
+from snipbench.mining.extract.ranking import Entry, ranked
 from snipbench.mining.extract.snippets import Candidate, candidates, given_by_answer, given_by_question
 from snipbench.mining.extract.titles import clean_title, other_kind
+from snipbench.mining.extract.values import values_in
 from snipbench.mining.wrap.intent import Intent
 from snipbench.pipeline.params import ExtractParams
-from snipbench.records.posts import Pair, Post, Snippet, Thread
+from snipbench.records.base import credit_for
+from snipbench.records.posts import Pair, Question, Snippet, Thread
+
+_MOST_OTHERS = 15
+_LONGEST_TEXT = 10_000
 
 
 def extract(thread: Thread, params: ExtractParams) -> Pair:
@@ -18,46 +25,62 @@ def extract(thread: Thread, params: ExtractParams) -> Pair:
         raise Rejected("not_how_to", "the title asks nothing")
     if kind := other_kind(intent):
         raise Rejected("not_how_to", f"the title reads as a request for {kind}")
+    page = read_page(thread.question.body)
+    blocks = list(map(read_block, page.blocks))
+    snippets = _snippets(thread, blocks, params.max_lines)
     return Pair(
         id=thread.id,
         origin=thread.origin,
         language=thread.language,
         intent=intent,
         intent_source="title",
-        snippets=_snippets(thread, params)[: params.max_snippets],
+        snippets=snippets[: params.max_snippets],
+        question=Question(
+            text=page.text[:_LONGEST_TEXT],
+            values=values_in(page, [statement for block in blocks for statement in block]),
+            answers={
+                answer.id: read_page(answer.body).text[:_LONGEST_TEXT]
+                for answer in thread.answers
+                if answer.id
+                in {snippet.answer_id for snippet in snippets[: params.max_snippets + _MOST_OTHERS]}
+            },
+            other_snippets=snippets[params.max_snippets :][:_MOST_OTHERS],
+        ),
     )
 
 
-def _snippets(thread: Thread, params: ExtractParams) -> list[Snippet]:
-    answers = [(answer, blocks) for answer in thread.answers if (blocks := _blocks(answer))]
-    if not answers:
-        raise Rejected("no_code", "no answer has a code block")
-    if not any(block for _, blocks in answers for block in blocks):
-        raise Rejected("syntax_error", "no code block in the answers can be read as Python")
+def _snippets(thread: Thread, question: list[list[Statement]], max_lines: int) -> list[Snippet]:
     printing = Intent(thread.title).asks_to_print
-    question = _blocks(thread.question)
-    given = given_by_question([statement for block in question for statement in block])
-    ranked = []
-    for answer, blocks in answers:
-        found = _candidates(blocks, given, printing=printing)
-        short = [candidate for candidate in found if _lines(candidate) <= params.max_lines]
-        for place, candidate in enumerate(sorted(short, key=lambda candidate: candidate.example is None)):
-            ranked.append((_rank(answer, candidate, place), answer, candidate))
+    statements = [statement for block in question for statement in block]
+    entries = _entries(thread, given_by_question(statements), printing=printing)
+    short = [entry for entry in entries if _lines(entry.candidate) <= max_lines]
+    names = {name for statement in statements for name in roles.stores(statement.node)}
     # The asker's own attempt is what did not work, and answers often quote it.
     seen = {candidate.shape for candidate in _candidates(question, [], printing=printing)}
     snippets = []
-    for _, answer, candidate in sorted(ranked, key=lambda entry: entry[0]):
-        if candidate.shape not in seen:
-            seen.add(candidate.shape)
-            examples = [candidate.example] if candidate.example else []
-            snippets.append(Snippet(code=candidate.code, answer_id=answer.id, examples=examples))
+    for entry in ranked(short, thread.title, names):
+        if entry.candidate.shape not in seen:
+            seen.add(entry.candidate.shape)
+            snippets.append(_snippet(thread, entry))
     if not snippets:
-        raise Rejected("no_snippet", f"no answer has a solution of at most {params.max_lines} lines")
+        raise Rejected("no_snippet", f"no answer has a solution of at most {max_lines} lines")
     return snippets
 
 
-def _blocks(post: Post) -> list[list[Statement]]:
-    return [read_block(block) for block in code_blocks(post.body)]
+def _entries(thread: Thread, given: list[Statement], *, printing: bool) -> list[Entry]:
+    entries: list[Entry] = []
+    has_block = has_python = False
+    for answer in thread.answers:
+        page = read_page(answer.body)
+        blocks, inline = list(map(read_block, page.blocks)), list(map(read_inline, page.inline))
+        has_block, has_python = has_block or bool(blocks), has_python or any(blocks + inline)
+        entries += [Entry(answer, found, False) for found in _candidates(blocks, given, printing=printing)]
+        entries += [Entry(answer, found, True) for found in _candidates(inline, given, printing=printing)]
+    if has_python:
+        return entries
+    if has_block:
+        raise Rejected("syntax_error", "no code block in the answers can be read as Python")
+    raise Rejected("no_code", "no answer has a code block")
 
 
 def _candidates(
@@ -68,10 +91,17 @@ def _candidates(
         given = given + given_by_answer(block)
 
 
+def _snippet(thread: Thread, entry: Entry) -> Snippet:
+    answer, example = entry.answer, entry.candidate.example
+    return Snippet(
+        code=entry.candidate.code,
+        answer_id=answer.id,
+        credit=credit_for(
+            thread.origin, answer.id, answer.author, answer.author_id, answer.date, answer.license
+        ),
+        examples=[example] if example else [],
+    )
+
+
 def _lines(candidate: Candidate) -> int:
-    return sum(1 for line in candidate.code.split("\n") if line.strip())
-
-
-def _rank(answer: Post, candidate: Candidate, place: int) -> tuple[int, bool, int, bool]:
-    """Lowest first. Each answer's best precedes any second best: independent solutions are worth more."""
-    return place, not answer.accepted, -(answer.score or 0), candidate.example is None
+    return sum(1 for line in candidate.code.split("\n") if line.strip()[:1] not in ("", "#"))

@@ -18,14 +18,23 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.I)
 
 
-# One line per language. All apply to every title, since titles quote English error messages.
+# By language. All apply to every title, since titles quote English error messages.
 _OTHER_KINDS = {
     "debugging": _any_of(
         r"[a-z]error(?![a-z])|\btraceback\b|\berror (?:when|while|in|on|with)\b|\berror\W*$",
         r"\bwhy\b|(?:not|n'?t) work|\bfail(?:s|ed|ing)\b|\bwhat'?s wrong|\bunexpected",
-        r"\bpor qu[eé]\b|\bno (?:me )?funciona|\berror al\b|\bda error",
-        r"なぜ|エラーが|エラーに|動かない|動きません|うまくいかない",
-        r"\bпочему\b|\bне работает|\bошибка\b|\bвыда[её]т ошибку",
+        r"\berrors?\b(?! (?:bars?|function|rate))",
+        r"\b(?:bugs?|issues?|troubles?|problems|wrong|weird\w*|strange)\b",
+        r"\bproblem (?:with|in|when)\b|\bconfus|\bcrash|\bstuck\b|\bdebug|\bhow come\b|\bbehav|\bfix\b",
+        r"^(?:(?!\b(?:if|that|which|when|where|whether|whose|who)\b).)*\b(?:is|does|wo|ca|are|do|did)n'?t\b",
+        r"\b(?:cannot|unable to)\b|\bnot (?:being |getting )?(?!containing|matching|having|using)\w{3,}ing\b",
+        r"\balways (?:\w+s|\w+ing)\b|\bkeeps \w+ing\b",
+        r"\bmy (?:\w+ ){0,2}(?:code|program|loop|output|function)\b",
+        r"\bpor qu[eé]\b|\bno (?:me )?funciona|\berror al\b|\bda error|\bproblemas? (?:con|al|en)\b",
+        r"\bno puedo\b",
+        r"なぜ|エラーが|エラーに|動かない|動きません|うまくいかない|できない|できません|されない|されません|てしまう|てしまいます",
+        r"\bпочему\b|\bне работает|\bошибка\b|\bвыда[её]т ошибку|\bпроблема\b",
+        r"\bне (?:могу|получается)\b|\bчто не так\b",
     ),
     "opinion": _any_of(
         r"\b(?:vs|versus)\b|\bshould (?:i|you|we)\b|\bis (?:it )?(?:better|bad|good)\b|\bpros and cons\b",
@@ -36,6 +45,7 @@ _OTHER_KINDS = {
     ),
     "explanation": _any_of(
         r"^what(?: does| do| are|(?: is|'?s) (?!the (?:\w+ ){1,2}way)(?:a|an|the)\b)|^how does\b|^when\b",
+        r"\bwhat (?:does|is the (?:meaning|use|purpose)|makes)\b|\bhow does\b|\bexplain|\bwhat is differen",
         r"^understanding\b|\b(?:the|any) differences? between .* and\b.*\?|^differences? between\b",
         r"\bqué (?:es|significa|diferencia)\b|\bpara qué sirve\b",
         r"とは何|とは[?？]?$|の違い",

@@ -29,7 +29,7 @@ _SUBJECT_PLACES = dict.fromkeys(["match", "fullmatch", "search", "findall", "fin
     "subn": 2,
 }
 _NAMES = {str: "s", bytes: "data", int: "n", float: "x", list: "lst", tuple: "tup", dict: "d", set: "items"}
-_EXAMPLES = {
+EXAMPLES = {
     "en": "`{}` (e.g. `{}`)",
     "es": "`{}` (p. ej. `{}`)",
     "ja": "`{}` (例: `{}`)",
@@ -59,7 +59,7 @@ def lift(intent: str, language: str, code: str) -> Lifted | None:
     tree = parse(code)
     inputs = sorted(_inputs(intent, tree), key=lambda found: found.start)
     is_pair = len(inputs) == 2 and all(isinstance(each.value, list | tuple | dict | set) for each in inputs)
-    if not (len(inputs) == 1 or is_pair) or language not in _EXAMPLES:
+    if not (len(inputs) == 1 or is_pair) or language not in EXAMPLES:
         return None
     taken = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     taken |= set(re.findall(r"`(\w+)`", intent))
@@ -70,12 +70,36 @@ def lift(intent: str, language: str, code: str) -> Lifted | None:
         name = next(name + tail for tail in ("", "_in", "_" * len(code)) if name + tail not in taken)
         literal = ast.unparse(nodes[0])
         setup.insert(0, f"{name} = {literal}")
-        reworded = reworded[:start] + _EXAMPLES[language].format(name, literal) + reworded[end:]
+        reworded = reworded[:start] + EXAMPLES[language].format(name, literal) + reworded[end:]
         rest = f"{rest[:start]} {rest[end:]}"
         _Replace(nodes, name).visit(tree)
     if any("`" in line for line in setup) or _is_tied(rest, tree, "\n".join(setup)):
         return None
     return Lifted(reworded, ast.unparse(tree), "\n".join(setup))
+
+
+def lift_demonstration(code: str) -> tuple[str, str] | None:
+    """The code and the set-up of an answer's demonstration, with its literal data as variables."""
+    tree = parse(code)
+    # What a function's own body spells out is part of the method.
+    shown = ast.Module([node for node in tree.body if not isinstance(node, ast.FunctionDef)], [])
+    literals = list(_literals(shown))
+    data = [node for node, parent in literals if _is_data(node, parent)]
+    match tree.body[-1]:
+        case ast.Expr(ast.Call(args=operands)) | ast.Expr(ast.BinOp() as operands) if not data:
+            operands = operands if isinstance(operands, list) else [operands.left, operands.right]
+            data = [node for node, _ in literals if node in operands]
+        case ast.Expr(ast.Compare(left=left)):
+            data = [node for node, _ in literals if node is left or node in data]
+    sources = list(dict.fromkeys(map(ast.unparse, data)))
+    taken = {getattr(node, "id", None) or getattr(node, "name", "") for node in ast.walk(tree)}
+    setup = []
+    for number, source in enumerate(sources, 1):
+        name = _NAMES[type(_read(source))] + (str(number) if len(sources) > 1 else "")
+        name = next(name + tail for tail in ("", "_in", "_" * len(code)) if name + tail not in taken)
+        _Replace([node for node in data if ast.unparse(node) == source], name).visit(tree)
+        setup.append(f"{name} = {source}")
+    return (ast.unparse(tree), "\n".join(setup)) if setup else None
 
 
 def _inputs(intent: str, tree: ast.Module) -> Iterator[_Input]:

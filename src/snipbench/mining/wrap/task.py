@@ -27,7 +27,7 @@ class _Wrapped:
     libraries: list[str]
     examples: list[Example]
     flags: list[str]
-    answer_id: int | None
+    snippet: Snippet
 
 
 def wrap_pair(pair: Pair, catalog: Catalog, *, max_arguments: int) -> Task:
@@ -50,9 +50,15 @@ def wrap_pair(pair: Pair, catalog: Catalog, *, max_arguments: int) -> Task:
         with suppress(Rejected):
             reference = _wrap(lifted.snippets[0], lifted, catalog, max_arguments, [])
             pair = lifted
+    return _task(pair, reference, others)
+
+
+def _task(pair: Pair, reference: _Wrapped, others: list[_Wrapped]) -> Task:
+    snippet = reference.snippet
+    answer = {"answer_id": snippet.answer_id, "answer": snippet.credit} if snippet.answer_id else {}
     return Task(
         id=pair.id,
-        origin=pair.origin.model_copy(update={"answer_id": reference.answer_id or pair.origin.answer_id}),
+        origin=pair.origin.model_copy(update=answer),
         language=pair.language,
         intent=pair.intent,
         intent_source=pair.intent_source,
@@ -104,7 +110,7 @@ def _wrap(snippet: Snippet, pair: Pair, catalog: Catalog, max_arguments: int, or
         raise Rejected("too_many_arguments", ", ".join(arguments))
     examples = _with_inputs(snippet.examples + demonstrations, inputs, resolver)
     flags = ["unasked_print"] if prints_unasked(body, intent) else []
-    return _Wrapped(function, arguments, libraries, examples, flags, snippet.answer_id)
+    return _Wrapped(function, arguments, libraries, examples, flags, snippet)
 
 
 def _with_inputs(examples: list[Example], inputs: list[ast.stmt], resolver: Resolver) -> list[Example]:

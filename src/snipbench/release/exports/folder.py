@@ -1,0 +1,79 @@
+"""Writes an export: the tasks, their locks and credits, and the worker's code that tests them."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from snipbench.errors import InputError
+from snipbench.execution import worker
+from snipbench.execution.limits import Limits
+from snipbench.execution.runner import Runner
+from snipbench.records.files import atomic_folder, read_text, write_json, write_jsonl, write_text
+from snipbench.records.libraries import Catalog
+from snipbench.records.releases import damage, read_release
+from snipbench.release.attribution import attributions
+from snipbench.release.exports.rows import PACKAGE, odex_row, pytest_row
+from snipbench.release.pages import render
+from snipbench.release.parquet import file_stem
+
+_SHIPPED = Path(__file__).with_name("shipped")
+_WORKER_MODULES = ("__init__", "calls", "child", "clock", "compare", "folders", "jobs", "values")
+
+
+def export(source: Path, form: Literal["odex", "pytest"], out: Path, splits: list[str]) -> int:
+    """Returns how many tasks it wrote. With no splits named, it writes all."""
+    release = read_release(source)
+    if problems := damage(source, release.manifest):
+        raise InputError(
+            source, f"is not as it was built: {problems[0]}", fix="Restore it or build it again."
+        )
+    _check_out(out, source)
+    tasks = [task for task in release.tasks.values() if not splits or task.split in splits]
+    if not tasks:
+        raise InputError(source, "has no task to export", fix="Give another split or release.")
+    runner = Runner(release.catalog, Limits())
+    files: dict[str, list[dict[str, object]]] = {}
+    for task in tasks:
+        name = f"{file_stem(task.language)}_test.jsonl" if form == "odex" else "tasks.jsonl"
+        row = (odex_row if form == "odex" else pytest_row)(task, list(runner.preloads(task.libraries)))
+        files.setdefault(name, []).append(row)
+    used = [
+        each
+        for each in release.catalog.environments.values()
+        if any(t.environment == each.name for t in tasks)
+    ]
+    with atomic_folder(out.resolve()) as folder:
+        for name, rows in files.items():
+            write_jsonl(folder / name, rows)
+        for environment in used:
+            lock = f"environments/{environment.name}.lock"
+            write_text(folder / lock, read_text(source / lock))
+        if form == "pytest":
+            write_text(folder / "test_tasks.py", read_text(_SHIPPED / "suite.py"))
+        _write_worker(folder / PACKAGE, release.catalog)
+        write_jsonl(folder / "attribution.jsonl", attributions(tasks))
+        page = render("exports/README.md.jinja", form=form, release=release, tasks=tasks, environments=used)
+        write_text(folder / "README.md", page)
+    return len(tasks)
+
+
+def _check_out(out: Path, source: Path) -> None:
+    fix = "Give --out a new folder."
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(out, "already exists and is not an empty folder", fix=fix)
+    if out.resolve().is_relative_to(source.resolve()) or out.resolve() == Path.cwd():
+        raise InputError(out, "is the working folder, or lies in the release", fix=fix)
+
+
+def _write_worker(folder: Path, catalog: Catalog) -> None:
+    modules = [Path(worker.__file__).with_name(f"{name}.py") for name in _WORKER_MODULES]
+    for path in *modules, _SHIPPED / "standalone.py":
+        # Confinement is named only in an annotation, and ODEX's harness blocks what it imports.
+        code = re.sub(r"(?m)^from \S+\.confinement import .*\n", "", read_text(path))
+        write_text(folder / path.name, code.replace(worker.__name__, PACKAGE))
+    types = {
+        name: {"modules": catalog.libraries[name].modules, "source": code}
+        for name, code in catalog.types.items()
+        if name in catalog.libraries
+    }
+    write_json(folder / "libraries.json", {"aliases": catalog.aliases(), "types": types})

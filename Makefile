@@ -3,10 +3,13 @@ PYTHON ?= $(shell for name in python3.11 python3 python; do \
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: build corpus test lint lock
+.PHONY: build review corpus test lint lock
 
 build: $(INSTALLED)
 	$(BIN)/snipbench build
+
+review: build
+	$(BIN)/snipbench review
 
 # A workspace that is already there is built again from its own copy of the sources.
 corpus: $(INSTALLED)

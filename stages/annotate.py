@@ -1,14 +1,30 @@
-"""Applies reviewers' edits and added cases, and flags doubtful intents."""
+"""Applies reviewers' edits and verdicts on cases, brings back mended rows, and flags doubtful intents."""
 
-from snipbench.pipeline.stage import Stage, run_stage
-from snipbench.records.decisions import read_decisions
+from snipbench.errors import Rejected
+from snipbench.pipeline.progress import warn
+from snipbench.pipeline.stage import Stage, contained, run_stage
+from snipbench.records.base import Rejection
+from snipbench.records.decisions import read_decisions, split_torn
+from snipbench.records.files import read_jsonl
 from snipbench.records.tasks import Task
-from snipbench.review.annotate import annotate
+from snipbench.review.annotate import annotate, revive
 
 
 def main(stage: Stage) -> None:
-    decisions = read_decisions(stage.workspace.annotation / "decisions")
+    folder = stage.workspace.annotation / "decisions"
+    decisions = read_decisions(folder)
+    for path in sorted(folder.glob("*.jsonl")):
+        if split_torn(path)[1]:
+            warn(f"{path}: the last line is cut short, and is passed over. Mend it or delete it.")
     stage.process("wrap", Task, lambda task: annotate(task, decisions.pop(task.id, []), stage.catalog))
+    for row in read_jsonl(stage.workspace.interim("wrap") / "rejected.jsonl", Rejection):
+        if task := revive(row, decisions.get(row.id, [])):
+            stage.notes["mended"] += 1
+            try:
+                with contained(task):
+                    stage.keep(annotate(task, decisions.pop(task.id), stage.catalog))
+            except Rejected as rejected:
+                stage.drop(task, rejected.reason, rejected.detail)
     stage.notes["decided_tasks_not_found"] = len(decisions)
 
 

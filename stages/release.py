@@ -11,13 +11,15 @@ from snipbench.records.translations import TaskTranslations
 from snipbench.release.folder import write_release
 from snipbench.release.merge import merge_duplicates
 from snipbench.release.splits import choose_split
+from snipbench.review.annotate import without_mended
 from snipbench.review.rulings import count_outdated, is_accepted
+from snipbench.review.translations import released_translations
 
 
 def main(stage: Stage) -> None:
     workspace, params = stage.workspace, stage.params.release
     decisions = read_decisions(workspace.annotation / "decisions")
-    translations = {row.id: row.translations for row in stage.read("translate", TaskTranslations)}
+    translations = {row.id: row for row in stage.read("translate", TaskTranslations)}
     earlier = [workspace.interim(name) / "rejected.jsonl" for name in STAGES[:-1] if name != "translate"]
     rejections = [rejection for path in earlier for rejection in read_jsonl(path, Rejection)]
     tasks = []
@@ -26,9 +28,8 @@ def main(stage: Stage) -> None:
         stage.notes["outdated_rulings"] += count_outdated(task, decided)
         try:
             split = choose_split(task, is_accepted(task, decided, params))
-            tasks.append(
-                task.model_copy(update={"split": split, "translations": translations.get(task.id, {})})
-            )
+            texts = released_translations(task, translations.get(task.id), decided, params)
+            tasks.append(task.model_copy(update={"split": split, "translations": texts}))
         except Rejected as rejected:
             rejections.append(stage.drop(task, rejected.reason, rejected.detail))
     released = merge_duplicates(tasks)
@@ -36,7 +37,7 @@ def main(stage: Stage) -> None:
     for task in released:
         stage.keep(task)
         stage.notes[str(task.split)] += 1
-    write_release(workspace, params.name, released, rejections)
+    write_release(workspace, params.name, released, without_mended(rejections, tasks))
 
 
 if __name__ == "__main__":

@@ -4,12 +4,17 @@ from workspace_support import decision, make_task, write_rows
 from snipbench.errors import InputError, Rejected
 from snipbench.pipeline.params import ReleaseParams
 from snipbench.pipeline.workspace import template
+from snipbench.records.base import Rejection
 from snipbench.records.decisions import content_hash, read_decisions
 from snipbench.records.libraries import read_catalog
-from snipbench.review.annotate import annotate
+from snipbench.records.tasks import Input
+from snipbench.records.translations import TaskTranslations
+from snipbench.review.annotate import annotate, revive, without_mended
 from snipbench.review.rulings import is_accepted
+from snipbench.review.translations import released_translations
 
 TASK = make_task()
+CATALOG = read_catalog(template().annotation)
 
 
 @pytest.fixture
@@ -57,7 +62,7 @@ def test_edits_apply_in_time_order_and_outdate_rulings(decided):
         decision("edit", day=2, intent="lost", imports=["import operator"]),
         decision("add_case", input={"args": ["-4"]}),
     )
-    task = annotate(TASK, decisions, read_catalog(template().annotation))
+    task = annotate(TASK, decisions, CATALOG)
     assert (task.intent, task.libraries, task.canonical_solution) == ("twice `x`", ["operator"], "x * 2")
     assert [(case.args, case.source) for case in task.reviewer_inputs] == [(["-4"], "reviewer")]
     assert not is_accepted(task, decisions, params())
@@ -73,10 +78,79 @@ def test_edits_apply_in_time_order_and_outdate_rulings(decided):
 )
 def test_a_breaking_edit_rejects_the_task(decided, fields, reason):
     with pytest.raises(Rejected, match=reason):
-        annotate(TASK, decided(decision("edit", **fields)), read_catalog(template().annotation))
+        annotate(TASK, decided(decision("edit", **fields)), CATALOG)
 
 
 @pytest.mark.parametrize("row", [ruling("approve"), ruling(time="2026-01-01T00:00"), ruling(notes=""), 7])
 def test_a_bad_decision_names_its_line(decided, row):
     with pytest.raises(InputError, match=r"decisions\.jsonl, line 2"):
         decided(ruling(), row)
+
+
+def test_an_accept_covers_the_imports_but_not_those_that_cases_bring(decided):
+    decisions = decided(ruling())
+    authored = annotate(TASK, decisions, CATALOG).model_copy(update={"imports": ["import numpy as np"]})
+    assert is_accepted(authored, decisions, params())
+    decisions = decided(ruling(), decision("edit", day=2, imports=["from math import *"]))
+    assert not is_accepted(annotate(TASK, decisions, CATALOG), decisions, params())
+
+
+def test_an_undo_withdraws_only_its_reviewers_decision(decided):
+    undo = decision("undo", day=2, undoes="2026-01-01T09:00:00+09:00")
+    assert [each.reviewer for each in decided(ruling(), ruling(reviewer="second"), undo)] == ["second"]
+
+
+def test_the_last_word_on_an_input_holds(decided):
+    verdicts = [("add_case", "1"), ("strike_case", "1"), ("strike_case", "2"), ("add_case", "2")]
+    rows = [decision(action, day=day, input={"args": [arg]}) for day, (action, arg) in enumerate(verdicts, 1)]
+    task = annotate(make_task(struck=["shown"]), decided(*rows), CATALOG)
+    assert task.struck == ["shown", Input(args=["1"]).key()]
+    assert [case.args for case in task.reviewer_inputs] == [["2"]]
+
+
+def test_an_edit_does_not_leave_a_wrong_example_unnoticed(decided):
+    task = make_task(intent="double `x`: 4 gives 8", shown_example={"input": {"args": ["4"]}, "result": "8"})
+    changed = annotate(task, decided(decision("edit", canonical_solution="x * 3")), CATALOG)
+    assert changed.flags[0].startswith("example_outdated")
+    assert annotate(task, decided(decision("edit", intent="double `x`")), CATALOG).shown_example is None
+
+
+def test_only_a_whole_function_brings_a_row_back(decided):
+    row = Rejection(id="double", origin=TASK.origin, stage="wrap", reason="undefined_name")
+    whole = TASK.model_dump(include={"language", "intent", "prompt", "canonical_solution", "entry_point"})
+    assert revive(row, decided(decision("edit", intent="twice `x`"))) is None
+    assert revive(row, decided(decision("edit", **whole))).program() == TASK.program()
+    later = row.model_copy(update={"stage": "author"})
+    assert [without_mended(*each) for each in [([row], []), ([row], [TASK]), ([row, later], [])]] == [
+        [row],
+        [],
+        [later],
+    ]
+
+
+def on(action, language, text, **fields):
+    return decision(action, **{"intent": TASK.intent, "language": language, "text": text} | fields)
+
+
+@pytest.mark.parametrize(
+    ("rows", "released"),
+    [
+        ([on("reject_translation", "es", "doble")], {}),
+        ([on("reject_translation", "es", "doble", by="model")], {"es": "doble"}),
+        ([on("reject_translation", "es", "an earlier text")], {"es": "doble"}),
+        ([on("accept_translation", "ru", "вдвое")], {"es": "doble", "ru": "вдвое"}),
+        ([on("reject_translation", "es", "doble"), on("translate", "es", "`x`", day=2)], {"es": "`x`"}),
+        ([on("translate", "ja", "`x`", intent="an earlier intent")], {"es": "doble"}),
+        ([on("translate", "es", "`x`"), on("translate", "es", "2 `x`", by="model", day=2)], {"es": "`x`"}),
+    ],
+)
+def test_which_translations_are_released(decided, rows, released):
+    engine = {"by": "engine", "source": "test"}
+    made = TaskTranslations(
+        id="double",
+        origin=TASK.origin,
+        translations={"es": {"text": "doble", **engine}},
+        failed={"ru": {"text": "вдвое", "problem": "it loses `x`", **engine}},
+    )
+    texts = released_translations(TASK, made, decided(*rows), params())
+    assert {language: each.text for language, each in texts.items()} == released

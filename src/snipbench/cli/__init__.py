@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from snipbench.cli import translations
+
 app = typer.Typer(
     help="Turns StackOverflow posts into an execution-based benchmark, and scores models on it.",
     no_args_is_help=True,
@@ -15,11 +17,17 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
+app.add_typer(translations.app, name="translations")
 
 
 class SuiteChoice(StrEnum):
     full = "full"
     original = "original"
+
+
+class ReviewerKind(StrEnum):
+    person = "person"
+    model = "model"
 
 
 @app.command()
@@ -47,6 +55,23 @@ def build() -> None:
     from snipbench.cli.build import build_release
 
     build_release(Path.cwd())
+
+
+@app.command()
+def review(
+    reviewer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who decides. Default: Git's user.name, or your login.")
+    ] = None,
+    by: Annotated[ReviewerKind, typer.Option(help="What the reviewer is.")] = ReviewerKind.person,
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="The port on 127.0.0.1; 0 is any free one.")
+    ] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the app in your browser.")] = True,
+) -> None:
+    """Review this workspace's tasks in a local web app."""
+    from snipbench.cli.review import serve_review
+
+    serve_review(Path.cwd(), reviewer, by.value, port, browser)
 
 
 @app.command()

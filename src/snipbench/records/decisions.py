@@ -1,13 +1,17 @@
 """Reviewers' decisions: append-only JSONL in annotation/decisions, one file per reviewer."""
 
+import json
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field, StringConstraints, TypeAdapter
+from pydantic import AwareDatetime, Field, StringConstraints, TypeAdapter, ValidationInfo, field_validator
 
 from snipbench.records.base import Record, digest
-from snipbench.records.files import read_jsonl
+from snipbench.records.files import detect_encoding, read_jsonl, unreadable
+from snipbench.records.intents import backticked
 from snipbench.records.tasks import Input, Task
 
 # A stray space would make one reviewer count as two.
@@ -27,17 +31,21 @@ class Ruling(_Decision):
     action: Literal["accept", "reject"]
     content: str
     """`content_hash` of the task as the reviewer saw it."""
+    reason: str = ""
+    """Of a reject: a code from annotation/guidelines.md."""
 
 
 class Edit(_Decision):
     """Replaces the fields that it gives."""
 
     action: Literal["edit"]
+    language: _Name | None = None
     intent: str | None = None
     imports: list[str] | None = None
     prompt: str | None = None
     canonical_solution: str | None = None
     suffix: str | None = None
+    entry_point: _Name | None = None
 
 
 class AddedCase(_Decision):
@@ -47,19 +55,88 @@ class AddedCase(_Decision):
     input: Input
 
 
-Decision = Ruling | Edit | AddedCase
-_DECISION: TypeAdapter[Decision] = TypeAdapter(Annotated[Decision, Field(discriminator="action")])
+class StruckCase(_Decision):
+    """An input that must not be a case, until someone adds it again."""
+
+    action: Literal["strike_case"]
+    input: Input
+
+
+class _OnTranslation(_Decision):
+    intent: str
+    """The text that was translated. The decision lapses when that changes."""
+    language: _Name
+    text: str
+
+
+class TranslationRuling(_OnTranslation):
+    action: Literal["accept_translation", "reject_translation"]
+
+
+class OwnTranslation(_OnTranslation):
+    action: Literal["translate"]
+
+    @field_validator("text")
+    @classmethod
+    def _keeps_names(cls, text: str, info: ValidationInfo) -> str:
+        if not text.strip():
+            raise ValueError("it should not be blank")
+        if lost := backticked(info.data.get("intent", "")) - backticked(text):
+            raise ValueError("it should keep " + ", ".join(f"`{name}`" for name in sorted(lost)))
+        return text
+
+
+class Undo(_Decision):
+    action: Literal["undo"]
+    undoes: AwareDatetime
+    """Withdraws what this reviewer decided on this task at that time."""
+
+
+Decision = Ruling | Edit | AddedCase | StruckCase | TranslationRuling | OwnTranslation | Undo
+DECISION: TypeAdapter[Decision] = TypeAdapter(Annotated[Decision, Field(discriminator="action")])
 
 
 def content_hash(task: Task) -> str:
-    """What a ruling is tied to. New cases need no new look; a new intent, signature or solution does."""
-    return digest(task.intent, task.prompt, task.canonical_solution, task.suffix)[:16]
+    """What a ruling is tied to. New cases need no new look; a new intent or function does.
+
+    The annotate stage stamps it on the task, since author may add imports for the sake of the cases.
+    """
+    parts = task.intent, task.imports, task.prompt, task.canonical_solution, task.suffix
+    return task.content or digest(*parts)[:16]
 
 
 def read_decisions(folder: Path) -> dict[str, list[Decision]]:
-    """By task id, oldest first."""
-    decisions = [found for path in sorted(folder.glob("*.jsonl")) for found in read_jsonl(path, _DECISION)]
-    by_task = defaultdict(list)
-    for decision in sorted(decisions, key=lambda decision: decision.time):
-        by_task[decision.task].append(decision)
+    """Those in force, by task id, oldest first."""
+    return in_force(found for path in sorted(folder.glob("*.jsonl")) for found in read_decision_file(path))
+
+
+def in_force(decisions: Iterable[Decision]) -> dict[str, list[Decision]]:
+    ordered = sorted(decisions, key=lambda decision: decision.time)
+    undone = {(each.task, each.reviewer, each.undoes) for each in ordered if each.action == "undo"}
+    by_task: dict[str, list[Decision]] = defaultdict(list)
+    for each in ordered:
+        if each.action != "undo" and (each.task, each.reviewer, each.time) not in undone:
+            by_task[each.task].append(each)
     return dict(by_task)
+
+
+def read_decision_file(path: Path) -> list[Decision]:
+    """Without a last line that a crash cut short."""
+    whole, torn = split_torn(path)
+    lines = sum(1 for line in whole.splitlines() if line.decode("utf-8-sig", "replace").strip())
+    return list(islice(read_jsonl(path, DECISION), lines if torn else None))
+
+
+def split_torn(path: Path) -> tuple[bytes, bytes]:
+    """A file's bytes, and apart from them its last line if that has no end and is not whole JSON."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise unreadable(path, error) from None
+    start = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
+    if detect_encoding(data[:4]) == "utf-8-sig" and data[start:].decode("utf-8-sig", "replace").strip():
+        try:
+            json.loads(data[start:].decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            return data[:start], data[start:]
+    return data, b""

@@ -1,34 +1,92 @@
 """Applies reviewers' edits to a task, and flags what they should look at."""
 
+from typing import Any
+
 from snipbench.errors import Rejected
-from snipbench.records.decisions import AddedCase, Decision, Edit
+from snipbench.records.base import Rejection, Row
+from snipbench.records.decisions import AddedCase, Decision, Edit, StruckCase, content_hash
 from snipbench.records.libraries import Catalog
 from snipbench.records.syntax import find_function, imported_modules, parse
-from snipbench.records.tasks import Task
+from snipbench.records.tasks import Function, Task
 from snipbench.review.flags import flags
 
-_EDITABLE = {"intent", "imports", "prompt", "canonical_solution", "suffix"}
+_EDITABLE = {"language", "intent", *Function.model_fields}
+_WHOLE = {"language", "intent", "prompt", "canonical_solution", "entry_point"}
 
 
 def annotate(task: Task, decisions: list[Decision], catalog: Catalog) -> Task:
-    edits = [decision for decision in decisions if isinstance(decision, Edit)]
-    for edit in edits:
-        task = task.model_copy(update=edit.model_dump(include=_EDITABLE, exclude_none=True))
+    editors = [decision.reviewer for decision in decisions if isinstance(decision, Edit)]
+    former, task = task, edited(task, decisions)
     try:
         tree = parse("\n".join([*task.imports, task.program()]))
         find_function(tree, task.entry_point)
     except SyntaxError as error:
-        cause = f"after the edit by {edits[-1].reviewer}: " if edits else ""
+        cause = f"after the edit by {editors[-1]}: " if editors else ""
         raise Rejected("syntax_error", cause + error.msg) from None
-    libraries = sorted({*task.libraries, *imported_modules(tree)})
+    # An edit can do away with a library, but not with one that the original tests use.
+    inherited = [] if editors and not task.original_tests else task.libraries
+    libraries = sorted({*inherited, *imported_modules(tree)})
     if unknown := catalog.unknown(libraries):
         raise Rejected("unknown_library", ", ".join(unknown))
-    added = [decision.input for decision in decisions if isinstance(decision, AddedCase)]
-    inputs = [case.model_copy(update={"source": "reviewer"}) for case in added]
+    verdicts = case_verdicts(decisions)
+    added = [verdict.input for verdict in verdicts if isinstance(verdict, AddedCase)]
+    struck = [verdict.input.key() for verdict in verdicts if isinstance(verdict, StruckCase)]
     return task.model_copy(
         update={
             "libraries": libraries,
-            "reviewer_inputs": inputs,
-            "flags": [*([] if edits else task.flags), *flags(task)],
+            "reviewer_inputs": [case.model_copy(update={"source": "reviewer"}) for case in added],
+            "struck": [*task.struck, *struck],
+            "flags": [*(_example_flags(former, task) if editors else task.flags), *flags(task)],
         }
     )
+
+
+def edited(task: Task, decisions: list[Decision]) -> Task:
+    """With the edits applied, and stamped with what rulings are tied to."""
+    fields = _edited_fields(decisions)
+    task = task.model_copy(update={**fields, "content": None})
+    shown = task.shown_example
+    if (
+        shown
+        and "intent" in fields
+        and not all(part in task.intent for part in [*shown.input.args, shown.result])
+    ):
+        shown = None
+    return task.model_copy(update={"content": content_hash(task), "shown_example": shown})
+
+
+def _example_flags(former: Task, task: Task) -> list[str]:
+    is_doubtful = task.shown_example is not None and task.program() != former.program()
+    return [
+        "example_outdated: the function was edited after the intent's example was worked out"
+    ] * is_doubtful
+
+
+def case_verdicts(decisions: list[Decision]) -> list[AddedCase | StruckCase]:
+    """The last word on each input."""
+    last = {each.input.key(): each for each in decisions if isinstance(each, AddedCase | StruckCase)}
+    return list(last.values())
+
+
+def revive(row: Row, decisions: list[Decision]) -> Task | None:
+    """A task for a row that wrap rejected, if edits give the whole of one."""
+    fields = _edited_fields(decisions)
+    if not fields.keys() >= _WHOLE:
+        return None
+    # No dataset's annotators vouch for this pairing, so it takes an accept to become curated.
+    return Task(id=row.id, origin=row.origin, intent_source="title", **fields)
+
+
+def without_mended(rejections: list[Rejection], tasks: list[Task]) -> list[Rejection]:
+    """A row that wrap rejected and a reviewer brought back has a later fate."""
+    later = ("annotate", "author", "validate", "release")
+    went_on = {task.id for task in tasks} | {row.id for row in rejections if row.stage in later}
+    return [row for row in rejections if row.stage != "wrap" or row.id not in went_on]
+
+
+def _edited_fields(decisions: list[Decision]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for decision in decisions:
+        if isinstance(decision, Edit):
+            fields |= decision.model_dump(include=_EDITABLE, exclude_none=True)
+    return fields

@@ -1,0 +1,126 @@
+"""`snipbench review`: joins the review app to the sandbox and to the stages that it reruns."""
+
+import gc
+import getpass
+import html
+import os
+import subprocess
+import tempfile
+import threading
+import webbrowser
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+from snipbench.authoring.author import author
+from snipbench.authoring.siblings import Siblings
+from snipbench.authoring.trials import TRIAL_JOBS
+from snipbench.authoring.validate import validate
+from snipbench.errors import Rejected, SnipbenchError
+from snipbench.execution.limits import Limits
+from snipbench.execution.runner import Runner
+from snipbench.execution.verdicts import Outcome, judge
+from snipbench.pipeline.progress import console
+from snipbench.pipeline.protection import warn_of_gaps
+from snipbench.pipeline.stage import contained
+from snipbench.pipeline.workspace import Workspace
+from snipbench.records.base import Rejection
+from snipbench.records.tasks import Task
+from snipbench.release.splits import choose_split
+from snipbench.review.app.desk import Desk
+from snipbench.review.app.journal import Journal
+from snipbench.review.app.server import listen
+
+
+class SandboxBench:
+    """One warm runner on a thread of its own, since a sandbox must not outlive the thread that starts it."""
+
+    def __init__(self, desk: Desk):
+        self._desk, self._thread = desk, ThreadPoolExecutor(1)
+        self._runner: Runner | None = None
+
+    def rerun(self, task: Task, same_question: list[Task]) -> Task | Rejection:
+        return self._thread.submit(self._rerun, Siblings(same_question).attach(task)).result()
+
+    def judge(self, task: Task, program: str) -> Outcome:
+        return self._thread.submit(lambda: judge(self._warm_runner(), task, program)).result()
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        if self._runner:
+            self._runner.close()
+
+    def _rerun(self, task: Task) -> Task | Rejection:
+        runner, params, stage = self._warm_runner(), self._desk.params, "author"
+        quick = params.author.model_copy(update={"hypothesis_examples": 0, "pynguin_iterations": 0})
+        try:
+            with contained(task):
+                authored, stage = author(runner, task, quick, []), "validate"
+                return validate(runner, authored, params.validate_.repeats, quick.max_mutants)
+        except Rejected as error:
+            return Rejection(
+                id=task.id, origin=task.origin, stage=stage, reason=error.reason, detail=error.detail
+            )
+
+    def _warm_runner(self) -> Runner:
+        params, catalog = self._desk.params, self._desk.catalog
+        seconds, opted_out = params.limits.cpu_seconds, params.machine.allow_unconfined
+        limits = Limits(seconds, wall_seconds=3 * seconds, memory_mb=params.limits.memory_mb)
+        if warm := self._runner:
+            if (warm.catalog, warm.limits, warm.allow_unconfined) == (catalog, limits, opted_out):
+                return warm
+            warm.close()
+        runner = Runner(catalog, limits, allow_unconfined=opted_out, jobs=TRIAL_JOBS)
+        if not opted_out:
+            runner.check_out_of_reach(self._desk.workspace.root.resolve())
+        warn_of_gaps(runner.protection(), "as params.yaml allows")
+        self._runner = runner
+        return runner
+
+
+def open_desk(root: Path, reviewer: str, by: str) -> Desk:
+    workspace = Workspace(root)
+    desk = Desk(workspace, Journal(workspace.annotation / "decisions", reviewer.strip(), by), choose_split)
+    desk.refresh()
+    if not desk.entries:
+        raise SnipbenchError(f"{root} has no tasks to review. Run `snipbench build` first.")
+    # Collections would otherwise walk every task, and stall a page now and then.
+    gc.freeze()
+    return desk
+
+
+def serve_review(start: Path, reviewer: str | None, by: str, port: int, browser: bool) -> None:
+    root = next((folder for folder in (start, *start.parents) if (folder / "dvc.yaml").is_file()), None)
+    if root is None:
+        raise SnipbenchError(
+            f"{start} is not in a workspace. Make one with `snipbench init DIR`, then cd to it."
+        )
+    desk = open_desk(root, _own_name() if reviewer is None else reviewer, by)
+    with ExitStack() as stack:
+        server, address = listen(desk, stack.enter_context(closing(SandboxBench(desk))), port)
+        console.print(
+            f"Reviewing as {desk.journal.reviewer}. Decisions go to {os.path.relpath(desk.journal.path)}."
+        )
+        console.print(f"Open {address}\nStop with Ctrl-C, then run `snipbench build` to apply them.")
+        # With no display, Python would start a text browser in this terminal.
+        if browser and {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys():
+            # Through a private file, since other users can read a command's arguments.
+            desk.workspace.state.mkdir(exist_ok=True)
+            door = stack.enter_context(
+                tempfile.NamedTemporaryFile("w", suffix=".html", dir=desk.workspace.state)
+            )
+            door.write(f'<meta http-equiv="refresh" content="0;url={html.escape(address)}">')
+            door.flush()
+            threading.Thread(target=webbrowser.open, args=[Path(door.name).as_uri()], daemon=True).start()
+        server.serve_forever()
+
+
+def _own_name() -> str:
+    with suppress(OSError):
+        found = subprocess.run(["git", "config", "user.name"], capture_output=True, text=True, check=False)
+        if name := found.stdout.strip():
+            return name
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        raise SnipbenchError("your name is not known. Give it with --reviewer NAME.") from None

@@ -1,0 +1,136 @@
+"""The last build's interim files, indexed by offset and read a row at a time."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any, Generic, TypeVar
+
+from pydantic import ValidationError
+
+from snipbench.errors import InputError
+from snipbench.pipeline.workspace import Workspace
+from snipbench.records.base import Origin, Rejection, digest
+from snipbench.records.decisions import content_hash
+from snipbench.records.files import describe, parse_json
+from snipbench.records.posts import Pair, Thread
+from snipbench.records.tasks import Task
+from snipbench.records.translations import TaskTranslations
+from snipbench.review.app.journal import Stamp, stamp
+
+Summary = TypeVar("Summary")
+Json = dict[str, Any]
+
+
+class Rows(Generic[Summary]):
+    """A JSONL file, of which only a summary of each row stays in memory."""
+
+    def __init__(self, path: Path, summarise: Callable[[Json], Summary]):
+        self.path, self._summarise = path, summarise
+        self.summaries: dict[str, Summary] = {}
+        self._offsets: dict[str, int] = {}
+        self._stamp: Stamp | None = None
+        self._stream: IO[bytes] | None = None
+
+    def refresh(self) -> bool:
+        """Whether the file changed. A running build removes it, and the open one serves meanwhile."""
+        if (now := stamp(self.path)) in (None, self._stamp):
+            return False
+        stream, offset = self.path.open("rb"), 0
+        summaries, offsets = {}, {}
+        for number, line in enumerate(stream, 1):
+            row = parse_json(line.decode(errors="replace"), self.path, number)
+            try:
+                summaries[row["id"]], offsets[row["id"]] = self._summarise(row), offset
+            except (ValidationError, KeyError, TypeError) as error:
+                cause = describe(error) if isinstance(error, ValidationError) else "this is not a row"
+                raise InputError(self.path, cause, place=f"line {number}", fix="Build again.") from None
+            offset += len(line)
+        self.close()
+        self.summaries, self._offsets, self._stream, self._stamp = summaries, offsets, stream, now
+        return True
+
+    def row(self, name: str) -> Json | None:
+        if self._stream is None or name not in self._offsets:
+            return None
+        self._stream.seek(self._offsets[name])
+        return dict(parse_json(self._stream.readline().decode(errors="replace"), self.path))
+
+    def close(self) -> None:
+        if self._stream:
+            self._stream.close()
+
+
+def outline(row: Json) -> Task:
+    """Enough of a task to place it in a queue."""
+    bulk = {"cases": row["cases"][:1], "disagreements": row["disagreements"][:1]}
+    return Task.model_validate(row | bulk | {"examples": [], "alternatives": []})
+
+
+def _question(row: Json) -> tuple[str, int | None] | None:
+    return (row["origin"]["site"], row["origin"]["question_id"]) if row["kind"] == "thread" else None
+
+
+def version(task: Task) -> str:
+    """All that reviewers can change about how a task runs."""
+    return digest(
+        content_hash(task), task.language, task.struck, [each.key() for each in task.reviewer_inputs]
+    )
+
+
+def _pair(row: Json) -> tuple[str, str]:
+    return row["language"], row["intent"]
+
+
+class Corpus:
+    def __init__(self, workspace: Workspace):
+        def kept(stage: str) -> Path:
+            return workspace.interim(stage) / "kept.jsonl"
+
+        self.collected = Rows(kept("collect"), _question)
+        self.extracted = Rows(kept("extract"), _pair)
+        self.wrapped = Rows(kept("wrap"), lambda row: version(outline(row)))
+        self.annotated = Rows(kept("annotate"), outline)
+        self.translated = Rows(kept("translate"), TaskTranslations.model_validate)
+        self.validated = Rows(kept("validate"), outline)
+        self.released = Rows(kept("release"), bool)
+        self.rejected = {
+            stage: Rows(workspace.interim(stage) / "rejected.jsonl", Rejection.model_validate)
+            for stage in ("wrap", "annotate", "author", "validate", "release")
+        }
+        self._threads: dict[object, str] = {}
+
+    def refresh(self) -> bool:
+        changed = [rows.refresh() for rows in self._files()]
+        if any(changed):
+            self._threads = {key: name for name, key in self.collected.summaries.items() if key}
+        return any(changed)
+
+    def close(self) -> None:
+        for rows in self._files():
+            rows.close()
+
+    def _files(self) -> list[Rows[Any]]:
+        early: list[Rows[Any]] = [self.collected, self.extracted, self.wrapped, self.annotated]
+        return [*early, self.translated, self.validated, self.released, *self.rejected.values()]
+
+    def ids(self) -> list[str]:
+        return [*self.wrapped.summaries, *self.rejected["wrap"].summaries]
+
+    def rejection(self, name: str, *stages: str) -> Rejection | None:
+        return next(filter(None, (self.rejected[stage].summaries.get(name) for stage in stages)), None)
+
+    def is_merged(self, name: str) -> bool:
+        released = self.released.summaries
+        return bool(released) and name not in released and not self.rejection(name, "release")
+
+    def thread(self, origin: Origin) -> Thread | None:
+        """An imported row has one too, if the sources hold its question."""
+        row = self.collected.row(self._threads.get((origin.site, origin.question_id), ""))
+        return Thread.model_validate(row) if row else None
+
+    def pair(self, name: str) -> Pair | None:
+        row = self.extracted.row(name)
+        return Pair.model_validate(row) if row and row["kind"] == "pair" else None
+
+    def same_question(self, origin: Origin) -> list[Task]:
+        tasks = self.annotated.summaries.values()
+        return [task for task in tasks if task.origin.question_id == origin.question_id]

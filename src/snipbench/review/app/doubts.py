@@ -1,0 +1,36 @@
+"""Reasons to look at a task before others."""
+
+from snipbench.records.tasks import Task
+from snipbench.review.translations import Reviewed
+
+_WEIGHTS = {
+    "changes_nothing": 4,
+    "name_not_in_code": 3,
+    "literal_not_in_code": 3,
+    "literal_not_in_intent": 3,
+    "answers_disagree": 3,
+    "mutants_survive": 1,
+}
+_USUAL_WEIGHT = 2
+
+
+def doubts_of(task: Task, translations: dict[str, Reviewed]) -> list[str]:
+    """The task's flags, and what running and translating it showed. Each is `kind: what`."""
+    doubts = list(task.flags)
+    if task.strength and any(name.startswith("argument_") for name in task.strength.trivial_passes):
+        doubts.append("changes_nothing: returning an argument as it is passes the tests")
+    if task.disagreements:
+        doubts.append("answers_disagree")
+    if failed := [code for code, each in translations.items() if not each.is_released]:
+        doubts.append(f"translation_failed: {', '.join(failed)}")
+    if task.strength and task.strength.survivors:
+        doubts.append(f"mutants_survive: {len(task.strength.survivors)} of {task.strength.mutants}")
+    return doubts
+
+
+def kinds(doubts: list[str]) -> set[str]:
+    return {doubt.partition(":")[0] for doubt in doubts}
+
+
+def weight(doubts: list[str]) -> int:
+    return sum(_WEIGHTS.get(kind, _USUAL_WEIGHT) for kind in kinds(doubts))

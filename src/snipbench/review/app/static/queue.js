@@ -1,0 +1,78 @@
+// The filters and the list of tasks. The list holds still while you decide, so going back works.
+
+import { get } from "./api.js";
+
+const form = document.querySelector("#filters");
+const list = document.querySelector("#rows");
+const ALL = { status: "Any status", language: "Language", library: "Library", split: "Split", flag: "Flag" };
+const PAGE = 40;
+let requests = 0;
+
+export const queue = { rows: [], filters: {} };
+
+export async function loadQueue(filters) {
+  const mine = ++requests;
+  const answer = await get("queue", filters);
+  if (mine !== requests) return null;
+  Object.assign(queue, { rows: answer.rows, filters });
+  for (const [name, choices] of Object.entries(answer.facets)) {
+    const options = choices.map(([value, label, count]) => new Option(`${label} (${count.toLocaleString("en")})`, value));
+    form.elements[name].replaceChildren(new Option(ALL[name], ""), ...options);
+    form.elements[name].value = filters[name] ?? "";
+    form.elements[name].classList.toggle("set", Boolean(filters[name]));
+  }
+  if (document.activeElement !== form.elements.search) form.elements.search.value = filters.search ?? "";
+  list.replaceChildren();
+  return answer;
+}
+
+export function chosenFilters() {
+  return Object.fromEntries([...new FormData(form)].filter(([name, value]) => value || name === "status"));
+}
+
+export const positionOf = (id) => queue.rows.findIndex((row) => row.id === id);
+
+function item(row) {
+  const button = document.createElement("button");
+  button.dataset.task = row.id;
+  button.className = row.status;
+  const text = Object.assign(document.createElement("span"), { textContent: row.intent, lang: row.language });
+  const doubts = Object.assign(document.createElement("small"), { textContent: row.doubts || "", title: "Doubts" });
+  button.append(text, doubts);
+  const element = document.createElement("li");
+  element.append(button);
+  return element;
+}
+
+// Only the rows near the current one are drawn, and more as the list is scrolled.
+let first = 0;
+
+export function updateRow(row) {
+  const position = positionOf(row.id);
+  if (position < 0) return;
+  queue.rows[position] = row;
+  list.children[position - first]?.replaceChildren(...item(row).children);
+}
+
+export function drawQueue(current) {
+  if (current) updateRow(current);
+  const position = positionOf(current?.id);
+  if (!list.children.length || (position >= 0 && !list.children[position - first])) {
+    first = Math.max(0, position - PAGE / 2);
+    list.replaceChildren(...queue.rows.slice(first, first + PAGE).map(item));
+  }
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  list.children[position - first]?.setAttribute("aria-current", "true");
+  list.children[position - first]?.scrollIntoView({ block: "nearest" });
+}
+
+list.addEventListener("scroll", () => {
+  const end = first + list.children.length;
+  if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) list.append(...queue.rows.slice(end, end + PAGE).map(item));
+  if (first && list.scrollTop < 50) {
+    const [start, height] = [Math.max(0, first - PAGE), list.scrollHeight];
+    list.prepend(...queue.rows.slice(start, first).map(item));
+    first = start;
+    list.scrollTop += list.scrollHeight - height;
+  }
+});

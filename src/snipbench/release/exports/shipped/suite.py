@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -34,14 +35,18 @@ _VARIABLES = {
 
 
 def _rows(path: Path) -> dict[int, Any]:
+    try:
+        content = path.read_bytes()
+        lines = re.split(r"\r\n?|\n", content.decode(json.detect_encoding(content)))
+    except (OSError, UnicodeError) as error:
+        raise pytest.Collector.CollectError(f"{path}: cannot be read as UTF-8 text ({error}).") from None
     rows = {}
-    with path.open(encoding="utf-8-sig") as stream:
-        for number, line in enumerate(stream, 1):
-            try:
-                if line.strip():
-                    rows[number] = json.loads(line)
-            except ValueError as error:
-                pytest.fail(f"{path}, line {number}: not valid JSON ({error}). Mend it.", pytrace=False)
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                rows[number] = json.loads(line)
+        except ValueError as error:
+            raise pytest.Collector.CollectError(f"{path}, line {number}: not valid JSON ({error}).") from None
     return rows
 
 
@@ -55,11 +60,13 @@ def _answers() -> list[Any]:
             name = str(row.get("task_id")) if isinstance(row, dict) else ""
             if name not in tasks or not isinstance(row.get("completion"), str):
                 cause = "it needs a `task_id` of this export and a `completion` that is text"
-                pytest.fail(f"{samples}, line {number}: {cause}.", pytrace=False)
+                raise pytest.Collector.CollectError(f"{samples}, line {number}: {cause}.")
             answers.append((f"{name}-line{number}", tasks[name], row["completion"]))
     wanted = os.environ.get("TASK_ENVIRONMENT")
     if wanted and not (_HERE / "environments" / f"{wanted}.lock").is_file():
-        pytest.fail(f"TASK_ENVIRONMENT is {wanted}, which has no lock in environments/.", pytrace=False)
+        raise pytest.Collector.CollectError(
+            f"TASK_ENVIRONMENT is {wanted}, which has no lock in environments/."
+        )
     return [
         pytest.param(task, completion, id=name)
         for name, task, completion in answers

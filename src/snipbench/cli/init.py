@@ -4,6 +4,7 @@ import itertools
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -136,6 +137,9 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _set_up_dvc(folder: Path) -> None:
+    # Decisions belong in Git, and DVC compares builds through it. A repository inside another would surprise.
+    if shutil.which("git") and not any((each / ".git").exists() for each in (folder, *folder.parents)):
+        subprocess.run(["git", "init", "--quiet", str(folder)], capture_output=True)
     scm = "" if (folder / ".git").exists() else "    no_scm = true\n"
     write_text(folder / ".dvc" / "config", f"[core]\n{scm}    analytics = false\n    check_update = false\n")
     write_text(folder / ".dvc" / ".gitignore", "/config.local\n/tmp\n/cache\n")

@@ -18,13 +18,13 @@ from snipbench.translation.memory import read_entries, unsaved_file
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
-def _table(first: str, numbers: list[str], *more: Column) -> Table:
+def make_table(first: str, numbers: list[str], *more: Column) -> Table:
     columns = [Column(name, justify="right", no_wrap=True) for name in numbers]
     return Table(Column(first, no_wrap=True), *columns, *more, box=box.SIMPLE_HEAD, show_edge=False)
 
 
 def print_build(workspace: Workspace, shown_as: Path) -> None:
-    table = _table(
+    table = make_table(
         "stage", ["read", "kept", "merged", "dropped"], Column("commonest reasons", overflow="fold")
     )
     counts = {stage: read_json(workspace.metrics(stage), Counts) for stage in STAGES}
@@ -74,7 +74,7 @@ def print_protection(protection: dict[str, Any]) -> None:
 
 def print_scores(summary: dict[str, Any], out: Path) -> None:
     ks = [key for key in summary["all"] if key.startswith("pass@")]
-    table = _table("split", ["tasks", "samples", *ks])
+    table = make_table("split", ["tasks", "samples", *ks])
     for name, row in [*summary["by"]["split"].items(), ("all", summary["all"])]:
         table.add_row(name, str(row["tasks"]), str(row["samples"]), *(f"{row[k]:.1%}" for k in ks))
     console.print(table, soft_wrap=False)

@@ -9,6 +9,8 @@ from snipbench.records.base import Record
 
 Count = Annotated[int, Field(ge=1)]
 LanguageCode = Annotated[str, Field(pattern=r"^[a-z]{2,3}(-[A-Za-z]{2,4})?$")]
+Day = Annotated[date | None, Field(strict=False)]
+"""Written in quotes, since DVC cannot record a bare YAML date."""
 
 
 class Section(Record):
@@ -40,8 +42,8 @@ class Query(Section):
     ]
     tags: list[str] = []
     min_score: int | None = None
-    from_date: date | None = None
-    to_date: date | None = None
+    from_date: Day = None
+    to_date: Day = None
     ids: list[Count] = []
     max_questions: Count = 1000
 

@@ -101,6 +101,7 @@ def test_review_edit_rerun_and_undo_reach_the_release(tabs, tmp_path):
     workspace = tmp_path / "workspace"
     edit(workspace / "params.yaml", "hypothesis_examples: 40", "hypothesis_examples: 0")
     edit(workspace / "params.yaml", "pynguin_iterations: 10", "pynguin_iterations: 0")
+    edit(workspace / "params.yaml", "repeats: 2", "repeats: 1")
     snipbench("build", cwd=workspace)
     authored = cached(workspace)
 
@@ -111,7 +112,9 @@ def test_review_edit_rerun_and_undo_reach_the_release(tabs, tmp_path):
         page.fill("[name=intent]", "take the first `n` items of the list `items`")
         page.fill("[data-form=edit] [name=source]", "def f_1(items, n):\n    return items[:n]")
         press(page, "Control+Enter", "c")
-        page.keyboard.type("[7, 8, 9]\t1")
+        page.keyboard.insert_text("[7, 8, 9]")
+        page.keyboard.press("Tab")
+        page.keyboard.insert_text("1")
         press(page, "Control+Enter")
         expect(page.locator(".case.reviewer .gives")).to_have_text("[7]")
         case = page.locator(".case:not(.reviewer)").first
@@ -119,14 +122,14 @@ def test_review_edit_rerun_and_undo_reach_the_release(tabs, tmp_path):
         case.hover()
         case.get_by_text("Strike").click()
         press(settled(page), "t")
-        page.keyboard.type("items[n:]")
+        page.keyboard.insert_text("items[n:]")
         press(page, "Control+Enter")
         expect(page.locator("#outcome")).to_contain_text("Wrong answer")
         page.fill("[data-form=try] textarea", "def f_1(items, n):\n    return list(items[0:n])")
         press(page, "Control+Enter")
         expect(page.locator("#outcome")).to_contain_text("Passed")
         page.locator("[data-language=es]").get_by_text("Write").click()
-        page.keyboard.type("los primeros `n` elementos de `items`")
+        page.keyboard.insert_text("los primeros `n` elementos de `items`")
         press(page, "Control+Enter", "a")
 
         choose(page, "sum of")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from snipbench.authoring.effects import check_testable
+from snipbench.authoring.effects import check_testable, reads_clock
 from snipbench.authoring.placement import place, with_libraries_of
 from snipbench.authoring.reading import Reading
 from snipbench.authoring.seeds import draw_inputs, find_seeds, is_usable
@@ -25,7 +25,10 @@ class AuthoringLab:
     runner: Runner
 
     def check(self, task: Task) -> None:
-        check_testable(Reading(place(self.runner, task)))
+        reading = Reading(place(self.runner, task))
+        check_testable(reading)
+        if reads_clock(reading):
+            raise Rejected("unstable", "the reference reads the clock, so no one result can be shown")
 
     def examples(self, task: Task, setups: list[str], names: list[str]) -> list[Input | None]:
         trials = self._trials(task, setups) if setups else None

@@ -32,6 +32,8 @@ THREADS = {
     "other_operation": ("en", "Sort a list", "Sort my list.", REVERSALS),
     "topic": ("en", "Get a global list", "Get my global list.", REVERSALS),
     "other_thread": ("en", "Convert kelvin temperatures", "My list.", REVERSALS),
+    "only_data_words": ("en", "Append list items", "My list of items.", REVERSALS),
+    "clock": ("en", "Format a date", "Format my date.", ["s = ' '\nimport time\ns + time.ctime()"]),
 }  # fmt: skip
 
 
@@ -119,6 +121,8 @@ def test_threads_that_bear_nothing_out_are_dropped(workspace):
         "other_operation": "unconfirmed",
         "topic": "vague_intent",
         "other_thread": "vague_intent",
+        "only_data_words": "vague_intent",
+        "clock": "unstable",
     }
 
 

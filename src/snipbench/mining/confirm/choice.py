@@ -11,7 +11,7 @@ from snipbench.mining.confirm.evidence import (
     results,
 )
 from snipbench.mining.confirm.statement import state
-from snipbench.mining.confirm.verdict import awkwardness, is_about, is_confirmed, weight
+from snipbench.mining.confirm.verdict import answers_title, awkwardness, is_about, is_confirmed, weight
 from snipbench.mining.confirm.wording import is_topic, is_vague
 from snipbench.records.posts import Example
 from snipbench.records.tasks import Function, ShownExample, Task
@@ -32,6 +32,8 @@ def confirm(lab: Lab, draft: Draft) -> Task:
         )
         for finding in sound[:_MOST_TRIED]:
             if best := _steadiest(lab, finding, sound):
+                if not answers_title(best, draft.question):
+                    raise Rejected("vague_intent", "the best answer has none of the title's words")
                 return _task(best)
     if is_clear:
         raise Rejected("unconfirmed", "no snippet is borne out by a shown result or by another answer")

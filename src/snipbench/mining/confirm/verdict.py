@@ -6,7 +6,7 @@ import sys
 from snipbench.execution.worker.compare import kind_of
 from snipbench.mining.confirm.evidence import Finding
 from snipbench.mining.confirm.statement import constants, has_own_data
-from snipbench.mining.confirm.wording import figures, is_topic, is_vague, overlap, signs
+from snipbench.mining.confirm.wording import figures, is_topic, is_unrelated, is_vague, overlap, signs
 from snipbench.records.posts import Question
 
 _LONGEST_EXAMPLE, _MOST_CONSTANTS = 700, 4
@@ -16,6 +16,12 @@ _SOME_WORDS, _MOST_WORDS = 0.5, 0.6
 def is_about(title: str, question: Question) -> bool:
     """A closed question's address leads to the thread that it was said to repeat, under the old title."""
     return any(overlap(title, question.text + answer) >= _SOME_WORDS for answer in question.answers.values())
+
+
+def answers_title(finding: Finding, question: Question) -> bool:
+    """Without signs to look for in the code, only words tie the thread's best answer to the title."""
+    text = question.text + question.answers.get(finding.task.origin.answer_id or 0, "")
+    return bool(_signs(finding)) or not is_unrelated(finding.task.intent, text)
 
 
 def is_confirmed(finding: Finding, question: Question) -> bool:

@@ -83,6 +83,8 @@ _TOPICS = r"""
 _WORD = re.compile(r"[a-zа-яёá-ú]{4,}|[一-龯]{2,}|[ァ-ヶー]{2,}")
 _FILLERS = set("pyth with from that this what best most effi usin into ther does woul como cómo".split())
 
+_DATA_WORDS = re.compile(r"(?i)\b(?:lists?|strings?|values?|elements?|items?|variables?|objects?|another)\b")
+
 
 @cache
 def _pattern(stems: str) -> re.Pattern[str]:
@@ -116,3 +118,8 @@ def overlap(title: str, text: str) -> float:
     stems = {word[:4] for word in _WORD.findall(title.lower())} - _FILLERS
     text = text.lower()
     return sum(stem in text for stem in stems) / len(stems) if stems else 1
+
+
+def is_unrelated(title: str, text: str) -> bool:
+    """Whether they share no word but those that any thread has, such as "list"."""
+    return not overlap(_DATA_WORDS.sub("", title), text)

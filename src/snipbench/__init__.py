@@ -1,5 +1,14 @@
 """Turns StackOverflow posts into an execution-based benchmark, and scores models on it."""
 
+from importlib import import_module
+
 from snipbench.errors import SnipbenchError
 
-__all__ = ["SnipbenchError"]
+__all__ = ["Result", "Scorer", "SnipbenchError"]
+
+
+def __getattr__(name: str) -> object:
+    # Late, since every stage and sandbox imports this package. __init__.pyi gives the types.
+    if name in __all__:
+        return getattr(import_module("snipbench.scoring.scorer"), name)
+    raise AttributeError(f"module 'snipbench' has no attribute {name!r}")

@@ -2,7 +2,16 @@ import json
 import signal
 
 import pytest
-from workspace_support import UNCONFINED, make_release, make_task, snipbench, stop_midway, write_rows
+from model_support import model_server
+from workspace_support import (
+    UNCONFINED,
+    make_release,
+    make_task,
+    read_rows,
+    snipbench,
+    stop_midway,
+    write_rows,
+)
 
 SCORE = ("score", "dataset/release", "samples.jsonl", "--out", "out")
 
@@ -37,3 +46,19 @@ def test_a_stopped_score_leaves_no_process_and_the_old_results(folder, how, expe
     code, output, survivors = stop_midway(*SCORE, cwd=folder, how=how)
     assert (code, survivors) == (expected, []) and "Traceback" not in output, output
     assert old.read_text() == '{"old": 1}\n'
+
+
+def test_from_prompts_to_a_replayed_failure(folder):
+    snipbench("prompts", "dataset/release", "--chat", "--out", "prompts.jsonl", cwd=folder)
+    (folder / "samples.jsonl").unlink()
+    reply = "Sure!\n```python\ndef twice(n):\n    return n * {} # \x1b[2J\n```"
+    with model_server(lambda body: reply.format(2 + body["seed"])) as (url, _):
+        model = "--url", url, "--model", "tiny"
+        snipbench("generate", "prompts.jsonl", *model, "-n", 2, "--out", "samples.jsonl", cwd=folder)
+    snipbench(*SCORE, cwd=folder)
+    assert [row["verdict"] for row in read_rows(folder / "out/results.jsonl")] == ["passed", "wrong_answer"]
+    output = snipbench("replay", ".", 2, cwd=folder / "out")
+    assert "arguments: 1\nexpected: 2\nactual: 3\nverdict: wrong_answer, as before" in output
+    assert "\x1b" not in output
+    snipbench("report", "out", "--out", "page.html", cwd=folder)
+    assert (folder / "page.html").read_text() == (folder / "out/report.html").read_text()

@@ -8,6 +8,8 @@ from workspace_support import make_release, make_task, read_rows, write_rows
 from snipbench.errors import InputError
 from snipbench.execution.environments import build_environment
 from snipbench.records.libraries import read_catalog
+from snipbench.scoring.grader import Grader
+from snipbench.scoring.report import write_report
 from snipbench.scoring.score import score
 
 MARKUP = "</pre><script>alert(1)</script>"
@@ -23,7 +25,7 @@ VERDICTS = [
     ("__import__('os')._exit(0)", "runtime_error"),
     ("__import__('in_no_environment')", "runtime_error"),
     ("x +", "compile_error"),
-    ("x * 2\nreturn 1", "compile_error"),
+    ("x * 2\nreturn 1", "wrong_answer"),
     ("__import__('time').sleep(60)", "timeout"),
     ("bytearray(1 << 36)", "memory_limit"),
     (" \n", "no_code"),
@@ -88,15 +90,17 @@ def test_the_report_keeps_markup_as_text(every_kind):
 def test_a_failing_reference_excludes_its_task(release, tmp_path):
     summary, rows = scored(release, tmp_path, [("broken", "x * 2"), ("double", "x * 2")])
     assert [row["verdict"] for row in rows] == ["environment_error", "passed"]
-    assert summary["all"] == {"tasks": 1, "samples": 1, "pass@1": 1}
+    assert [summary["all"][key] for key in ("tasks", "samples", "pass@1")] == [1, 1, 1]
     assert list(summary["excluded_tasks"]) == ["broken"] and summary["tasks_without_samples"] == ["imported"]
 
 
 def test_suites(release, tmp_path):
     samples = [("imported", "x"), ("imported", "x * 2 or 1"), ("double", "x * 2")]
-    assert [row["verdict"] for row in scored(release, tmp_path, samples)[1]] == ["wrong_answer"] * 2 + [
-        "passed"
-    ]
+    summary, rows = scored(release, tmp_path, samples)
+    assert [row["failed_in"] for row in rows] == ["generated", "original", None]
+    assert summary["generated_tests"] == {"passed_original": 1, "caught": 1}
+    assert rows[1]["case"] == {"test": "assert candidate(0) == 0", "expected": "0", "actual": "1"}
+    assert rows[1]["stderr"] == ""
     rows = scored(release, tmp_path, samples, suite="original")[1]
     assert [row["verdict"] for row in rows] == ["passed", "wrong_answer", "environment_error"]
     assert rows[2]["detail"] == "the task has no tests in the suite `original`"
@@ -123,7 +127,10 @@ def test_a_release_that_samples_could_read_is_refused(release, tmp_path, monkeyp
     [
         ("", "holds no samples"),
         ('\n{"task_id": "double"', "line 2, column .*not valid JSON"),
-        ("[]", "line 1: this is not a JSON object"),
+        ("7", "line 1: this is not a JSON object"),
+        ("[7]", "entry 1: this is not a JSON object"),
+        ('{"task_id": "a", "solution": ""}\n{\n7', "(?s)3 rows are bad.*no task 'a'.*line 2.*line 3"),
+        ('{"predictions": ["x"]}', "the release has no ODEX task"),
         ('{"task_id": "double"}', "`completion` is missing"),
         ('{"task_id": 7, "completion": ""}', "`task_id` is not text"),
         ('{"task_id": "\\u001b[2J", "completion": ""}', r"no task '\\x1b\[2J'"),
@@ -147,3 +154,36 @@ def test_paths_that_cannot_serve(release, tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             score(*arguments)
+
+
+def test_nothing_is_graded_twice_across_windows_and_an_interruption(release, tmp_path, monkeypatch):
+    graded, real = [], Grader.results
+
+    def results(self, answers):
+        for answer, result in real(self, answers):
+            graded.append(answer.completion)
+            yield answer, result
+            if len(graded) == 3:
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(Grader, "results", results)
+    monkeypatch.setattr("snipbench.scoring.score._WINDOW", 2)
+    samples = [("double", f"x * {factor}") for factor in (1, 1, 2, 1, 3, 4, 2, 5)]
+    with pytest.raises(KeyboardInterrupt):
+        scored(release, tmp_path, samples, workers=1)
+    rows = scored(release, tmp_path, samples, workers=1)[1]
+    assert graded == [f"x * {factor}" for factor in range(1, 6)]
+    assert [row["sample"] for row in rows if row["verdict"] == "passed"] == [3, 7]
+    assert sorted(os.listdir(tmp_path / "out")) == ["report.html", "results.jsonl", "summary.json"]
+
+
+def test_a_report_sets_models_side_by_side_and_warns_of_unequal_runs(release, every_kind, tmp_path):
+    scored(release, tmp_path, [("double", "x * 2"), ("imported", "x")], name="second", extract="odex")
+    write_report([every_kind[0] / "out", tmp_path / "out"], tmp_path / "both.html")
+    page = BeautifulSoup((tmp_path / "both.html").read_text(), "lxml")
+    common = page.find("th", string="tasks in common").find_parent("tbody")
+    assert [row.find_all("td")[3].text.split()[0] for row in common("tr")] == ["15.4%", "100.0%"]
+    assert len(page.select(".caution")) == 2 and len(page.select(".task.differing")) == 1
+    assert "caught 1 of the 1 samples" in page.get_text()
+    with pytest.raises(InputError, match=r"ends in \.html"):
+        write_report([tmp_path / "out"], tmp_path / "out/results.jsonl")

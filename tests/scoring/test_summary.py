@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 from itertools import combinations
 from statistics import fmean
@@ -5,7 +6,7 @@ from statistics import fmean
 import pytest
 from workspace_support import make_task
 
-from snipbench.scoring.summary import pass_at_k, summarise
+from snipbench.scoring.summary import interval, pass_at_k, summarise
 
 
 @pytest.mark.parametrize("samples", range(1, 8))
@@ -24,6 +25,35 @@ def test_tasks_weigh_the_same_and_faults_count_for_nothing():
     tasks = {"a": make_task("a"), "b": make_task("b", split="weak"), "c": make_task("c")}
     verdicts = {"a": Counter(passed=1, timeout=3), "b": Counter(passed=2, environment_error=5)}
     summary = summarise(tasks, verdicts, [1, 2, 3])
+    for scores in summary["headline"], summary["all"]:
+        assert all(low < scores[k] < high for k, (low, high) in scores.pop("intervals").items())
     assert summary["headline"] == {"tasks": 1, "samples": 4, "pass@1": 0.25, "pass@2": 0.5}
     assert summary["all"] == {"tasks": 2, "samples": 6, "pass@1": 0.625, "pass@2": 0.75}
     assert summary["tasks_without_samples"] == ["c"]
+
+
+@pytest.mark.parametrize(("tasks", "rate"), [(5, 0.1), (20, 0.5), (100, 0.03), (100, 0.7)])
+@pytest.mark.parametrize("samples", [1, 5])
+def test_intervals_cover_the_true_score(tasks, rate, samples):
+    chance, covered = random.Random(0), 0
+    for _ in range(300):
+        abilities = [chance.betavariate(rate, 1 - rate) for _ in range(tasks)]
+        low, high = interval([fmean(chance.random() < each for _ in range(samples)) for each in abilities])
+        covered += low <= rate <= high
+    # Five single samples can give no better than 92%, and 300 trials add noise.
+    assert covered >= (0.88 if tasks == 5 else 0.92) * 300
+
+
+def test_the_interval_of_single_samples_is_agresti_and_coulls():
+    assert interval([1] * 50 + [0] * 50) == pytest.approx([0.4038, 0.5962], abs=1e-4)
+
+
+def test_a_task_counts_for_each_of_its_libraries_and_its_year():
+    origin = {"dataset": "own", "site": "s", "question_id": 1, "question": {"date": "2014-03-01"}}
+    tasks = {
+        "a": make_task("a", libraries=["os", "re"], origin=origin),
+        "b": make_task("b", libraries=["re"]),
+    }
+    by = summarise(tasks, {"a": Counter(passed=1), "b": Counter(timeout=1)}, [1])["by"]
+    assert {name: row["pass@1"] for name, row in by["library"].items()} == {"os": 1, "re": 0.5}
+    assert {name: row["pass@1"] for name, row in by["year"].items()} == {"2014": 1, "unknown": 0}

@@ -1,35 +1,137 @@
-"""Reads a model's samples."""
+"""Reads a model's samples: rows that name their task, or ODEX's predictions, which go by position."""
 
-from collections.abc import Container, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from snipbench.errors import InputError
-from snipbench.records.files import read_json_lines
+from snipbench.records.base import Rejection, Row
+from snipbench.records.files import parse_json, read_jsonl, read_lines, read_text
+from snipbench.records.tasks import Task
+from snipbench.scoring.grading import Answer
 
 _SHAPE = 'Write each line as {"task_id": "...", "completion": "..."}.'
+_PREDICTIONS = 'Write each entry as {"predictions": ["...", "..."]}.'
+_FAULTS_LISTED = 10
 
 
 class Sample(NamedTuple):
     line: int
-    task_id: str
-    completion: str
+    """Or the position in a JSON list, from 1."""
+    answer: Answer
 
 
-def read_samples(path: Path, known: Container[str]) -> Iterator[Sample]:
-    if path.exists() and not path.is_file():
-        # A pipe would be empty on the second reading.
-        raise InputError(path, "is not a plain file", fix="Save the samples in a JSONL file, and give that.")
-    for line, row in read_json_lines(path):
-        place = f"line {line}"
+class SampleFile:
+    """Can be read many times, and holds no samples in memory unless the file is one JSON list."""
+
+    def __init__(self, path: Path, release: Path, tasks: dict[str, Task], language: str | None = None):
+        if path.exists() and not path.is_file():
+            # A pipe would be empty on the second reading.
+            fix = "Save the samples in a JSONL file, and give that."
+            raise InputError(path, "is not a plain file", fix=fix)
+        self._path, self._tasks = path, tasks
+        opening = next((line.lstrip() for _, line in read_lines(path) if line.strip()), "")
+        self._unit = "entry" if opening.startswith("[") else "line"
+        self.notes: list[str] = []
+        self.unreleased: dict[str, str] = {}
+        """Why each ODEX task that has predictions is not in the release."""
+        self._positions: list[str] | None = None
+        first = next((row for _, row in self._rows()), None)
+        if isinstance(first, dict) and "predictions" in first and not isinstance(first.get("task_id"), str):
+            self._positions = self._odex_positions(release, language)
+        elif language:
+            fix = "Leave out --language."
+            raise InputError(path, "is not a file of ODEX predictions, whose language could be set", fix=fix)
+
+    def __iter__(self) -> Iterator[Sample]:
+        """Reads on past a bad row, so that one error tells of them all."""
+        faults: list[InputError] = []
+        count = 0
+        for position, (line, row) in enumerate(self._rows()):
+            try:
+                yield from (Sample(line, answer) for answer in self._answers(row, position, line))
+            except InputError as fault:
+                count += 1
+                faults += [fault][: _FAULTS_LISTED - len(faults)]
+        if count > 1:
+            listed = "".join(f"\n  {fault.place}: {fault.cause}" for fault in faults)
+            cause = f"{count} rows are bad, so nothing was scored:{listed}"
+            raise InputError(self._path, cause, fix=faults[0].fix)
+        if faults:
+            raise faults[0]
+
+    def _rows(self) -> Iterator[tuple[int, Any]]:
+        if self._unit == "entry":
+            yield from enumerate(parse_json(read_text(self._path), self._path), 1)
+            return
+        for number, line in read_lines(self._path):
+            if line.strip():
+                try:
+                    yield number, parse_json(line, self._path, number)
+                except InputError as fault:
+                    yield number, fault
+
+    def _answers(self, row: Any, position: int, line: int) -> list[Answer]:
+        def fault(cause: str, fix: str = _SHAPE) -> InputError:
+            return InputError(self._path, cause, place=f"{self._unit} {line}", fix=fix)
+
+        if isinstance(row, InputError):
+            raise row
         if not isinstance(row, dict):
-            raise InputError(path, "this is not a JSON object", place=place, fix=_SHAPE)
-        for key in "task_id", "completion":
-            if not isinstance(row.get(key), str):
-                raise InputError(
-                    path, f"`{key}` is {'not text' if key in row else 'missing'}", place=place, fix=_SHAPE
-                )
-        if row["task_id"] not in known:
-            cause = f"the release has no task {row['task_id'][:80]!r}"
-            raise InputError(path, cause, place=place, fix="Use the `id` of a row in its tasks.jsonl.")
-        yield Sample(line, row["task_id"], row["completion"])
+            raise fault("this is not a JSON object")
+        key = next((key for key in ("completion", "solution", "predictions") if key in row), "completion")
+        texts = [row.get(key)]
+        if self._positions is not None or key == "predictions":
+            key, texts = "predictions", row.get("predictions")  # type: ignore[assignment]
+            if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+                raise fault("`predictions` is not a list of texts", _PREDICTIONS)
+        task_id = row.get("task_id") if self._positions is None else self._positions[position]
+        for name, value in ("task_id", task_id), *((key, text) for text in texts):
+            if not isinstance(value, str):
+                raise fault(f"`{name}` is {'not text' if name in row else 'missing'}")
+        if task_id not in self._tasks and task_id not in self.unreleased:
+            cause = f"the release has no task {str(task_id)[:80]!r}"
+            raise fault(cause, "Use the `id` of a row in its tasks.jsonl.")
+        return [Answer(str(task_id), str(text), key == "solution") for text in texts]
+
+    def _odex_positions(self, release: Path, language: str | None) -> list[str]:
+        rows = list(self._rows())
+        for _, row in rows:
+            if isinstance(row, InputError):
+                raise row
+        files = _odex_files(release, self._tasks)
+        if not files:
+            fix = "Build one with `snipbench init DIR odex`, or give each row a `task_id`."
+            raise InputError(self._path, "holds ODEX predictions, but the release has no ODEX task", fix=fix)
+        named = [word for word in re.split(r"[\W_]", self._path.name) if word in files]
+        wanted = [language] if language else named[:1] or list(files)
+        fitting = [name for name in wanted if len(files.get(name, [])) == len(rows)]
+        if len(fitting) != 1:
+            sizes = ", ".join(f"{name} {len(found)}" for name, found in sorted(files.items()))
+            meant = f" for `{wanted[0]}`" if len(wanted) == 1 else ""
+            cause = f"has {len(rows)} entries{meant}, but ODEX's files have these numbers of tasks: {sizes}"
+            fix = "They go by position: give one entry per task of one file, and name it with --language."
+            raise InputError(self._path, cause, fix=fix)
+        self.notes.append(f"The predictions were matched by position to ODEX's `{fitting[0]}` tasks.")
+        for row in files[fitting[0]]:
+            if isinstance(row, Rejection):
+                self.unreleased[row.id] = f"the release dropped this task at {row.stage}: {row.reason}"
+        return [row.id for row in files[fitting[0]]]
+
+
+def _odex_files(release: Path, tasks: dict[str, Task]) -> dict[str, list[Row]]:
+    """By language, every row of ODEX's file in order, whether it was released or dropped."""
+    files: dict[str | None, list[Row]] = defaultdict(list)
+    for row in (*tasks.values(), *read_jsonl(release / "rejected.jsonl", Rejection)):
+        if row.origin.dataset == "odex" and row.origin.line is not None:
+            files[row.origin.file].append(row)
+    found: dict[str, list[Row]] = {}
+    for rows in files.values():
+        # A second copy of a file has only dropped rows.
+        if languages := [row.language for row in rows if isinstance(row, Task)]:
+            language = max(sorted(set(languages)), key=languages.count)
+            if len(rows) > len(found.get(language, [])):
+                found[language] = sorted(rows, key=lambda row: row.origin.line or 0)
+    return found

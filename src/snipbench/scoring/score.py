@@ -1,30 +1,32 @@
 """Scores a file of samples against a release."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from snipbench.errors import InputError
-from snipbench.execution.limits import Limits
-from snipbench.execution.runner import Runner
-from snipbench.execution.verdicts import Outcome, Suite
-from snipbench.pipeline.pool import Pool, batches
-from snipbench.pipeline.progress import Meter, track
-from snipbench.pipeline.protection import warn_of_gaps
-from snipbench.records.files import atomic_writer, to_line, write_json, write_text
-from snipbench.records.releases import changed_files, read_release
+from snipbench.execution.verdicts import Suite
+from snipbench.pipeline.cache import Cache
+from snipbench.pipeline.fingerprint import fingerprint
+from snipbench.pipeline.pool import batches
+from snipbench.pipeline.progress import Meter, console, track
+from snipbench.records.base import digest
+from snipbench.records.files import atomic_writer, to_line, write_json
+from snipbench.records.releases import changed_files, file_hash, read_release
 from snipbench.records.tasks import Task
-from snipbench.scoring.grading import check_reference, grade
-from snipbench.scoring.samples import Sample, read_samples
+from snipbench.scoring.extraction import Mode
+from snipbench.scoring.grader import Grader
+from snipbench.scoring.grading import Answer, Result
+from snipbench.scoring.report import write_report
+from snipbench.scoring.samples import Sample, SampleFile
 from snipbench.scoring.summary import summarise
 
-_LIMITS = Limits(cpu_seconds=5, wall_seconds=10)
-_WINDOW, _BATCH = 5000, 8
-_FAILURES_SHOWN = 200
+_WINDOW = 5000
+_JOURNAL = ".progress.sqlite"
+_OUTPUTS = ("results.jsonl", "summary.json", "report.html")
 
 
 def score(
@@ -33,6 +35,9 @@ def score(
     out: Path,
     *,
     suite: Suite = "full",
+    extract: Mode = "auto",
+    language: str | None = None,
+    name: str | None = None,
     workers: int = 0,
     ks: Iterable[int] = (1, 10, 100),
     allow_unconfined: bool = False,
@@ -40,101 +45,92 @@ def score(
     """Writes results.jsonl, summary.json and report.html into `out`, and returns the summary."""
     release = read_release(release_folder)
     tasks = release.tasks
-    # A first pass finds a bad line before any time is spent.
-    sampled = Counter(sample.task_id for sample in read_samples(samples, tasks))
+    file = SampleFile(samples, release_folder, tasks, language)
+    # A first pass finds bad lines before any time is spent.
+    sampled = Counter(sample.answer.task_id for sample in file)
+    known = [task_id for task_id in sampled if task_id in tasks]
     if not sampled:
         raise InputError(samples, "holds no samples", fix="Write one JSON object per line.")
-    if suite == "original" and not any(tasks[name].original_tests for name in sampled):
+    if suite == "original" and not any(tasks[task_id].original_tests for task_id in known):
         raise InputError(samples, "none of its tasks has original tests", fix="Use --suite full.")
     _check_out(out, samples)
-    runner = Runner(release.catalog, _LIMITS, allow_unconfined=allow_unconfined)
-    for secret in () if allow_unconfined else (release_folder, out):
-        runner.check_out_of_reach(secret)
-    protection = runner.protection()
-    gaps = warn_of_gaps(protection, "as --allow-unconfined asks")
-
-    verdicts: dict[str, Counter[str]] = defaultdict(Counter)
-    failures: list[dict[str, Any]] = []
-    with Pool(runner, workers) as pool, atomic_writer(out / "results.jsonl") as results:
-        grader = _Grader(pool, runner, [tasks[name] for name in sampled], suite)
-        for sample, outcome in grader.outcomes(read_samples(samples, tasks), sampled.total()):
-            row = {**sample._asdict(), **_describe(tasks[sample.task_id], outcome)}
-            results.write(to_line(row))
-            verdicts[sample.task_id][outcome.verdict] += 1
-            if not outcome.passed and len(failures) < _FAILURES_SHOWN:
-                failures.append({**row, "intent": tasks[sample.task_id].intent})
+    secrets = release_folder, out
+    grader = Grader(
+        release, secrets, suite=suite, mode=extract, workers=workers, allow_unconfined=allow_unconfined
+    )
+    contents = file_hash(release_folder / "tasks.jsonl"), release.catalog
+    setting = digest(*contents, suite, extract, grader.protection.as_json(), fingerprint(Path(__file__)))
+    with grader.pool:
+        for _ in track(grader.check_references(known), "references", len(known)):
+            pass
+        if (out / _JOURNAL).exists():
+            console.print("Going on from an interrupted run.")
+        with closing(Cache(out / _JOURNAL)) as journal, Meter("samples", sampled.total()) as meter:
+            verdicts, generated = _write_results(out, tasks, _graded(file, grader, journal, setting, meter))
+    excluded = {task_id: found.detail for task_id, found in grader.references.items() if not found.passed}
     summary = {
         "format": 1,
+        "name": name or samples.stem,
         "release": release.name,
+        "release_folder": str(release_folder.resolve()),
         "suite": suite,
+        "extract": extract,
+        "generated_tests": generated if suite == "full" else None,
+        "sandbox": grader.protection.as_json(),
+        "excluded_tasks": dict(sorted((excluded | file.unreleased).items())),
         **summarise(tasks, verdicts, ks),
-        "excluded_tasks": {
-            name: found.detail for name, found in sorted(grader.references.items()) if not found.passed
-        },
-        "sandbox": protection.as_json(),
     }
-    summary["notes"] += [f"Sandbox: {gap}." for gap in gaps]
+    if count := len(summary["excluded_tasks"]):
+        summary["notes"].append(f"{count} tasks are excluded. The report and summary.json say why.")
+    summary["notes"] += [*file.notes, *(f"Sandbox: {gap}." for gap in grader.gaps)]
     if changed := changed_files(release_folder, release.manifest):
         summary["notes"].append(f"These files differ from the release's manifest: {', '.join(changed)}.")
     write_json(out / "summary.json", summary)
-    _write_report(out / "report.html", summary, failures)
+    write_report([out], out / "report.html")
+    (out / _JOURNAL).unlink(missing_ok=True)
     return summary
 
 
-def _write_report(path: Path, summary: dict[str, Any], failures: list[dict[str, Any]]) -> None:
-    pages = Environment(
-        loader=PackageLoader("snipbench.scoring", ""), autoescape=True, undefined=StrictUndefined
-    )
-    write_text(path, pages.get_template("report.html.jinja").render(summary, failures=failures))
+def _graded(
+    file: SampleFile, grader: Grader, journal: Cache, setting: str, meter: Meter
+) -> Iterator[tuple[Sample, dict[str, Any]]]:
+    """Verdicts go through the journal, so none is reached twice, in one run or after an interruption."""
+    for window in batches(file, _WINDOW):
+        copies = Counter(sample.answer for sample in window)
+        found: dict[Answer, dict[str, Any]] = {}
+        for answer in copies:
+            if why := file.unreleased.get(answer.task_id):
+                found[answer] = Result(verdict="environment_error", detail=why).model_dump()
+            elif grader.references[answer.task_id].passed and (saved := journal.get(digest(setting, answer))):
+                found[answer] = json.loads(saved)
+        meter.advance(sum(copies[answer] for answer in found))
+        for answer, result in grader.results([answer for answer in copies if answer not in found]):
+            found[answer] = result.model_dump()
+            if result.verdict != "environment_error":
+                journal.put(digest(setting, answer), json.dumps(found[answer]))
+            meter.advance(copies[answer])
+        yield from ((sample, found[sample.answer]) for sample in window)
 
 
-class _Grader:
-    """Runs the references, then the samples. Work is grouped by server, so that servers stay warm."""
-
-    def __init__(self, pool: Pool, runner: Runner, tasks: list[Task], suite: Suite):
-        self._pool, self._suite = pool, suite
-        tasks = sorted(tasks, key=lambda task: (task.environment, runner.preloads(task.libraries)))
-        self._tasks = {task.id: task for task in tasks}
-        self._places = {task.id: place for place, task in enumerate(tasks)}
-        checked = pool.map(partial(check_reference, suite=suite), tasks, _BATCH)
-        self.references = dict(zip(self._tasks, track(checked, "references", len(tasks)), strict=True))
-
-    def outcomes(self, samples: Iterable[Sample], total: int) -> Iterator[tuple[Sample, Outcome]]:
-        with Meter("samples", total) as meter:
-            for window in batches(samples, _WINDOW):
-                copies = Counter((sample.task_id, sample.completion) for sample in window)
-                distinct = sorted(copies, key=lambda pair: self._places[pair[0]])
-                work = (
-                    (self._tasks[name], code, self._suite, self.references[name]) for name, code in distinct
-                )
-                found = {}
-                for pair, outcome in zip(distinct, self._pool.map(_grade, work, _BATCH), strict=True):
-                    found[pair] = outcome
-                    meter.advance(copies[pair])
-                yield from ((sample, found[sample.task_id, sample.completion]) for sample in window)
+def _write_results(
+    out: Path, tasks: dict[str, Task], graded: Iterable[tuple[Sample, dict[str, Any]]]
+) -> tuple[dict[str, Counter[str]], dict[str, int]]:
+    verdicts: dict[str, Counter[str]] = defaultdict(Counter)
+    generated = {"passed_original": 0, "caught": 0}
+    with atomic_writer(out / "results.jsonl") as results:
+        for number, ((line, answer), result) in enumerate(graded, 1):
+            row = {"sample": number, "line": line, "task_id": answer.task_id, "completion": answer.completion}
+            results.write(to_line(row | ({"whole": True} if answer.whole else {}) | result))
+            verdicts[answer.task_id][result["verdict"]] += 1
+            caught = result["failed_in"] == "generated"
+            if (caught or result["verdict"] == "passed") and tasks[answer.task_id].original_tests:
+                generated["passed_original"] += 1
+                generated["caught"] += caught
+    return verdicts, generated
 
 
 def _check_out(out: Path, samples: Path) -> None:
     if out.exists() and not out.is_dir():
         raise InputError(out, "is a file", fix="Give --out a folder.")
-    if (out / "results.jsonl").resolve() == samples.resolve():
+    if samples.resolve() in [(out / name).resolve() for name in _OUTPUTS]:
         raise InputError(samples, "would be overwritten by the results", fix="Give --out another folder.")
-
-
-def _grade(runner: Runner, work: tuple[Task, str, Suite, Outcome]) -> Outcome:
-    return grade(runner, *work)
-
-
-def _describe(task: Task, outcome: Outcome) -> dict[str, Any]:
-    row: dict[str, Any] = {"verdict": outcome.verdict, "detail": outcome.detail}
-    if outcome.failed_case is not None:
-        case = task.cases[outcome.failed_case]
-        parts = ["raised"] if case.expected.raised else case.rule.observe
-        expected = {part: getattr(case.expected, part) for part in parts}
-        row["case"] = {
-            "position": outcome.failed_case,
-            **case.scene(),
-            "expected": expected,
-            "actual": outcome.actual,
-        }
-    return row if outcome.passed else {**row, "stderr": outcome.stderr}

@@ -1,17 +1,27 @@
-"""pass@k, overall and by group."""
+"""pass@k with its interval, overall and by group."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from statistics import fmean
+from statistics import NormalDist, fmean
 from typing import Any
 
 from snipbench.records.tasks import Task
 
-_GROUPS: dict[str, Callable[[Task], str]] = {
-    "split": lambda task: str(task.split),
-    "language": lambda task: task.language,
-    "domain": lambda task: "open" if task.libraries else "closed",
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def _year(task: Task) -> str:
+    question = task.origin.question
+    return question.date[:4] if question and question.date else "unknown"
+
+
+_GROUPS: dict[str, Callable[[Task], list[str]]] = {
+    "split": lambda task: [str(task.split)],
+    "language": lambda task: [task.language],
+    "domain": lambda task: ["open" if task.libraries else "closed"],
+    "library": lambda task: task.libraries,
+    "year": lambda task: [_year(task)],
 }
 
 
@@ -20,31 +30,51 @@ def pass_at_k(samples: int, passed: int, k: int) -> float:
     return 1 - math.comb(samples - passed, k) / math.comb(samples, k)
 
 
+def interval(scores: list[float]) -> list[float]:
+    """95%, for the mean of tasks' scores. On scores of 0 and 1 it is Agresti and Coull's.
+
+    Their imagined failures and passes keep it honest for a few tasks, and where all tasks score the same.
+    """
+    count = len(scores) + _Z**2
+    mean = (sum(scores) + _Z**2 / 2) / count
+    variance = (sum(score**2 for score in scores) + _Z**2 / 2) / count - mean**2
+    reach = _Z * math.sqrt(variance / count)
+    return [max(0, mean - reach), min(1, mean + reach)]
+
+
+def scores(counts: list[tuple[int, int]], ks: Iterable[int]) -> dict[str, Any]:
+    """`counts` has each task's judged and passed samples."""
+    each = {f"pass@{k}": [pass_at_k(judged, passed, k) for judged, passed in counts] for k in ks if counts}
+    return {
+        "tasks": len(counts),
+        "samples": sum(judged for judged, _ in counts),
+        **{name: fmean(values) for name, values in each.items()},
+        "intervals": {name: interval(values) for name, values in each.items()},
+    }
+
+
 def summarise(tasks: dict[str, Task], verdicts: dict[str, Counter[str]], ks: Iterable[int]) -> dict[str, Any]:
     """`verdicts` counts each task's samples. Those that met a fault of ours count for nothing."""
     judged = {name: counts.total() - counts["environment_error"] for name, counts in verdicts.items()}
-    scored = [tasks[name] for name, count in judged.items() if count]
+    scored = [task for task in tasks.values() if judged.get(task.id)]
     fewest = min((judged[task.id] for task in scored), default=0)
-    usable = [k for k in sorted(set(ks)) if k <= fewest]
+    ks = sorted(set(ks))
 
-    def scores(group: list[Task]) -> dict[str, Any]:
-        row: dict[str, Any] = {"tasks": len(group), "samples": sum(judged[task.id] for task in group)}
-        for k in usable if group else []:
-            row[f"pass@{k}"] = fmean(
-                pass_at_k(judged[task.id], verdicts[task.id]["passed"], k) for task in group
-            )
-        return row
+    def scores_of(group: list[Task]) -> dict[str, Any]:
+        counts = [(judged[task.id], verdicts[task.id]["passed"]) for task in group]
+        return scores(counts, [k for k in ks if k <= fewest])
 
     by = {}
-    for name, group_of in _GROUPS.items():
+    for name, values_of in _GROUPS.items():
         groups = defaultdict(list)
         for task in scored:
-            groups[group_of(task)].append(task)
-        by[name] = {value: scores(groups[value]) for value in sorted(groups)}
+            for value in values_of(task):
+                groups[value].append(task)
+        by[name] = {value: scores_of(groups[value]) for value in sorted(groups)}
     total = sum(verdicts.values(), Counter[str]())
     unsampled = [name for name in tasks if name not in verdicts]
     notes = []
-    if left_out := [f"pass@{k}" for k in sorted(set(ks)) if k > fewest]:
+    if left_out := [f"pass@{k}" for k in ks if k > fewest]:
         notes.append(f"No {' or '.join(left_out)}: it needs k samples of each task, and one has {fewest}.")
     if unsampled:
         notes.append(f"{len(unsampled)} of {len(tasks)} tasks have no sample, and count in no score.")
@@ -52,10 +82,19 @@ def summarise(tasks: dict[str, Task], verdicts: dict[str, Counter[str]], ks: Ite
         count = total["environment_error"]
         notes.append(f"{count} samples could not be judged, and count in no score. results.jsonl says why.")
     return {
-        "headline": scores([task for task in scored if task.split == "curated"]),
-        "all": scores(scored),
+        "headline": scores_of([task for task in scored if task.split == "curated"]),
+        "all": scores_of(scored),
         "by": by,
         "verdicts": dict(sorted(total.items())),
-        "tasks_without_samples": unsampled,
         "notes": notes,
+        "tasks_without_samples": unsampled,
+        "tasks": {
+            task.id: {
+                "intent": task.intent,
+                "split": task.split,
+                "samples": judged[task.id],
+                "passed": verdicts[task.id]["passed"],
+            }
+            for task in scored
+        },
     }

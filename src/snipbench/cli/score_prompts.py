@@ -1,0 +1,44 @@
+"""The work of `prompts` and `generate`, and what they print."""
+
+from pathlib import Path
+from typing import Any
+
+from snipbench.cli.score_tables import console
+from snipbench.errors import InputError, SnipbenchError
+from snipbench.pipeline.params import ModelParams, Params
+from snipbench.pipeline.progress import warn
+from snipbench.pipeline.workspace import Workspace, template
+from snipbench.records.files import read_yaml, write_jsonl
+from snipbench.records.releases import read_release
+from snipbench.scoring.generate import Sampling, generate
+from snipbench.scoring.prompts import Prompter, Style, intent_in
+
+
+def write_prompts(release: Path, out: Path, style: Style, splits: list[str], limit: int | None) -> None:
+    tasks = list(read_release(release).tasks.values())
+    if out.is_dir() or out.resolve().is_relative_to(release.resolve()):
+        raise InputError(out, "is a folder, or lies in the release", fix="Give --out a file elsewhere.")
+    wanted = [task for task in tasks if not splits or task.split in splits]
+    if not wanted:
+        raise InputError(release, "has no such task", fix="Leave out --split, or give another.")
+    usable = [task for task in wanted if intent_in(task, style.language) is not None]
+    if not usable:
+        languages = sorted({code for task in wanted for code in (task.language, *task.translations)})
+        raise InputError(release, f"has no intent in `{style.language}`", fix=f"Use {', '.join(languages)}.")
+    if missing := len(wanted) - len(usable):
+        warn(f"{missing} of {len(wanted)} tasks have no intent in `{style.language}`, and get no prompt")
+    write_jsonl(out, map(Prompter(tasks, style).row, usable[:limit]))
+    console.print(f"Wrote {len(usable[:limit])} prompts in {out}.")
+
+
+def write_samples(prompts: Path, out: Path, given: dict[str, Any], sampling: Sampling) -> None:
+    here = Workspace(Path.cwd())
+    # Another project's params.yaml is none of ours.
+    is_workspace = here.params.is_file() and here.annotation.is_dir()
+    defaults = read_yaml((here if is_workspace else template()).params, Params).model
+    model = ModelParams(**defaults.model_dump() | {key: value for key, value in given.items() if value})
+    if not model.url or not model.name:
+        raise SnipbenchError("No model is set. Give --url and --model, or set `model` in params.yaml.")
+    if not model.url.startswith(("http://", "https://")):
+        raise SnipbenchError(f"The address is `{model.url}`, but it should start with http:// or https://.")
+    console.print(f"Wrote {generate(prompts, out, model, sampling)} samples in {out}.")

@@ -1,0 +1,59 @@
+"""What `score` and `replay` print."""
+
+import re
+import textwrap
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from snipbench.scoring.grading import Result
+from snipbench.scoring.runs import ResultRow
+from snipbench.scoring.values import describe_case
+
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def print_scores(summary: dict[str, Any], out: Path) -> None:
+    ks = list(summary["all"]["intervals"])
+    columns = [Column(name, justify="right") for name in ("tasks", "samples", *ks)]
+    table = Table(Column("split", no_wrap=True), *columns, box=box.SIMPLE_HEAD, show_edge=False)
+    for name, row in [*summary["by"]["split"].items(), ("all", summary["all"])]:
+        table.add_row(name, str(row["tasks"]), str(row["samples"]), *(f"{row[k]:.1%}" for k in ks))
+        ranges = ("{:.1%} to {:.1%}".format(*row["intervals"][k]) for k in ks)
+        table.add_row("  95% interval", "", "", *ranges, style="dim")
+    console.print(table, soft_wrap=False)
+    console.print("\n" + ", ".join(f"{count} {verdict}" for verdict, count in summary["verdicts"].items()))
+    if (generated := summary["generated_tests"]) and generated["passed_original"]:
+        console.print(
+            "The generated tests caught {caught} of the {passed_original} samples "
+            "that passed the original tests.".format(**generated)
+        )
+    for note in summary["notes"]:
+        console.print(note)
+    console.print(f"Wrote results.jsonl, summary.json and report.html in {out}.")
+
+
+def print_replay(before: ResultRow, now: Result) -> None:
+    parts = {
+        "task": before.task_id,
+        "completion": before.completion,
+        f"judged as ({now.reading})": now.extracted,
+        "detail": "" if now.case and "test" in now.case else now.detail,
+        **describe_case(now.case),
+        "stderr": now.stderr,
+    }
+    for label, text in parts.items():
+        if shown := _harmless(text).strip("\n"):
+            console.print(
+                f"{label}:\n{textwrap.indent(shown, '    ')}" if "\n" in shown else f"{label}: {shown}"
+            )
+    change = "as before" if before.verdict == now.verdict else f"but it was {before.verdict}"
+    console.print(f"verdict: {now.verdict}, {change}")
+
+
+def _harmless(text: str) -> str:
+    """A sample's control characters must not steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)

@@ -1,0 +1,191 @@
+"""Turns a completion into a program. The text alone decides: no reading is chosen by trying the tests."""
+
+import ast
+import re
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from snipbench.records.syntax import find_function, parse
+from snipbench.records.tasks import Task, expand_indentation
+from snipbench.scoring import scopes
+from snipbench.scoring.assembly import Frame, assemble, missing_imports
+from snipbench.scoring.replies import (
+    after_prose,
+    flush_left,
+    read_code,
+    split_fences,
+    without_wrapping,
+)
+from snipbench.scoring.standalone import (
+    DEMONSTRATION,
+    Reading,
+    as_function,
+    before_examples,
+    has_return,
+    standalone,
+    uses_arguments,
+)
+
+Mode = Literal["auto", "odex", "verbatim"]
+_ODEX_STOPS = re.compile(r"\n(?:class|def|#|if|print)")
+
+
+class Extracted(NamedTuple):
+    program: str
+    """Empty if the completion holds no code."""
+    reading: str
+    verbatim: str | None = None
+    """The plain join, where that is another valid program."""
+
+
+def extract(task: Task, completion: str, mode: Mode = "auto", *, whole: bool = False) -> Extracted:
+    """`whole` marks a text that is meant as a program, not as what follows the prompt."""
+    joined = completion if whole else task.program(completion)
+    if mode == "odex" and not whole:
+        cut = _ODEX_STOPS.split(completion)[0]
+        return Extracted((task.prompt + cut + task.suffix).replace("\t", "    "), "odex")
+    if not completion.strip():
+        return Extracted("", "none")
+    if mode != "auto":
+        return Extracted(joined, "verbatim")
+    plain = _tree(joined)
+    if plain and not whole and "\n" not in completion and not re.search(r"\.|def |lambda|\w\(", completion):
+        return Extracted(joined, "verbatim")
+    # A RecursionError or ValueError is code too deep or too odd to rewrite.
+    with suppress(RecursionError, ValueError):
+        try:
+            return _extracted(Frame(task), completion, joined, plain)
+        except SyntaxError:
+            if not plain:
+                return Extracted(_unreadable(task, completion, joined), "unreadable")
+    return Extracted(joined, "verbatim")
+
+
+def _extracted(frame: Frame, completion: str, joined: str, plain: ast.Module | None) -> Extracted:
+    # In valid code, a fence or a tag can only be part of a string.
+    head, blocks = (completion, []) if plain else split_fences(without_wrapping(completion))
+    found = _read(frame, head, blocks, valid=plain is not None)
+    if found is None:
+        return Extracted(joined, "verbatim") if plain else Extracted("", "none")
+    imports = missing_imports(frame, found.statements, found.function) if found.name == "expression" else []
+    statements = assemble(frame, found.statements, found.function)
+    header = "".join(f"import {module}\n" for module in imports)
+    if plain and list(map(ast.dump, statements)) == list(map(ast.dump, plain.body)):
+        return Extracted(header + joined, found.name if header else "verbatim")
+    program = header + ast.unparse(ast.Module(statements, []))
+    return Extracted(program, found.name, joined if plain else None)
+
+
+def _tree(source: str) -> ast.Module | None:
+    with suppress(SyntaxError):
+        tree = parse(source)
+        return None if has_return(tree.body) else tree
+    return None
+
+
+def _unreadable(task: Task, completion: str, joined: str) -> str:
+    """The text whose syntax error says most. It must have one, or a broken answer could pass."""
+    head, blocks = split_fences(without_wrapping(completion))
+    code = next(iter(blocks), head)
+    return code if re.search(r"^def ", code, re.MULTILINE) and not _tree(code) else joined
+
+
+def _read(frame: Frame, head: str, blocks: list[str], *, valid: bool) -> Reading | None:
+    code = head if valid else after_prose(head, frame.parameters)
+    blocks = [block for block in blocks if block.strip()]
+    is_code = code == head and bool(
+        re.search(r"[(\[=]", code) or {*re.findall(r"\w+", code)} & {*frame.parameters}
+    )
+    if code.strip() and (is_code or not blocks):
+        try:
+            return _read_text(frame, code)
+        except SyntaxError:
+            if not blocks:
+                raise
+    if not blocks:
+        return None
+    return _read_blocks(frame, blocks)
+
+
+def _read_text(frame: Frame, text: str) -> Reading | None:
+    try:
+        continued = _continuation(frame, text)
+    except SyntaxError:
+        return standalone(frame, read_code(flush_left(text, frame.parameters), frame.parameters))
+    if _stands_alone(frame, continued, text):
+        with suppress(SyntaxError):
+            code = read_code(flush_left(text, frame.parameters), frame.parameters)
+            return standalone(frame, code) or continued
+    return continued
+
+
+def _continuation(frame: Frame, text: str) -> Reading:
+    """The first line may follow the prompt as it is, or bring its own indentation, or a stray space."""
+    joins = [frame.prompt + text]
+    if not frame.wants_expression:
+        joins = [frame.prompt.rstrip(" ") + text, *joins, frame.prompt + text.lstrip(" \t")]
+        # Without indentation of its own, the first join would leave the function.
+        joins = joins[1:] if text[0] not in " \t" else joins
+    for source in joins:
+        with suppress(SyntaxError):
+            code = read_code(expand_indentation(source), frame.parameters, keep=frame.prompt.count("\n") + 1)
+            if not has_return(code.statements):
+                function = find_function(ast.Module(code.statements, []), frame.task.entry_point)
+                function.body += frame.suffix()
+                name = "expression" if frame.wants_expression else "continuation"
+                return Reading(name, code.statements, function)
+    raise SyntaxError("it does not continue the prompt")
+
+
+def _stands_alone(frame: Frame, continued: Reading, text: str) -> bool:
+    """Whether text that can follow the prompt was written from the left margin instead."""
+    body = continued.function.body[: len(continued.function.body) - len(frame.suffix())]
+    rest = continued.statements[continued.statements.index(continued.function) + 1 :]
+    if frame.wants_expression:
+        return bool(rest) and len(body) == 1 and not scopes.returns(body)
+    defines_entry = frame.task.entry_point in scopes.bound(rest)
+    if not defines_entry and frame.names & scopes.read(rest):
+        return not text[0].isspace() and uses_arguments(frame, before_examples(frame, rest))
+    if all(isinstance(as_function(frame, each), (*scopes.IMPORTS, ast.FunctionDef)) for each in body):
+        return not scopes.bound(body) & scopes.read(frame.suffix()) or bool(rest)
+    if not rest or text[0].isspace():
+        return False
+    if not defines_entry and (not isinstance(rest[0], scopes.DEFINITIONS) or uses_arguments(frame, rest)):
+        return True
+    # A constant for a whole function, unless it is work on the task's variables.
+    variables = {*frame.parameters, *scopes.read(frame.suffix())}
+    is_constant = not (scopes.read(body) | scopes.bound(body)) & variables
+    return is_constant and bool(scopes.bound(body) & scopes.read(rest))
+
+
+def _read_blocks(frame: Frame, blocks: list[str]) -> Reading | None:
+    """The first answer counts. Other blocks lend it imports and helpers, but no second try."""
+    readings: list[Reading] = []
+    shared: list[ast.stmt] = []
+    for block in blocks:
+        try:
+            code = read_code(flush_left(block, frame.parameters), frame.parameters)
+        except SyntaxError:
+            if not readings and (len(blocks) == 1 or re.search(r"^\s*(def|return) ", block, re.MULTILINE)):
+                return _read_text(frame, block)
+            continue
+        shared += [each for each in code.statements if isinstance(each, scopes.IMPORTS + scopes.DEFINITIONS)]
+        if found := standalone(frame, code):
+            readings.append(found)
+    if not readings:
+        return _read_text(frame, blocks[0])
+    chosen = min(readings, key=lambda reading: _rank(frame, reading, readings))
+    for each in shared:
+        if not scopes.bound([each]) & scopes.bound(chosen.statements):
+            chosen.statements.insert(0, each)
+    return chosen
+
+
+def _rank(frame: Frame, reading: Reading, readings: list[Reading]) -> int:
+    """Helpers, sample data and sample output come after any block that could be the answer."""
+    function = reading.function
+    if reading.name == "function":
+        others = [each.function for each in readings if each is not reading and each.name == "function"]
+        callers = [each for each in others if not DEMONSTRATION.match(each.name)]
+        return int(function.name not in frame.names and function.name in scopes.read(callers))
+    return 0 if uses_arguments(frame, function.body[: -len(frame.suffix()) or None]) else 2

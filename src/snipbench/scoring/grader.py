@@ -1,0 +1,76 @@
+"""Grades answers on a pool of warm sandboxes, each task's reference first."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from snipbench.execution.limits import Limits
+from snipbench.execution.runner import Runner
+from snipbench.execution.verdicts import Outcome, Suite
+from snipbench.pipeline.pool import Pool
+from snipbench.pipeline.protection import warn_of_gaps
+from snipbench.records.releases import Release
+from snipbench.records.tasks import Task
+from snipbench.scoring.extraction import Mode
+from snipbench.scoring.grading import Answer, Result, check_reference, grade
+
+_LIMITS = Limits(cpu_seconds=5, wall_seconds=10)
+_BATCH = 8
+_ITEMS_PER_BATCH_SIZE = 32
+"""A short list goes in smaller batches, so that every worker gets some."""
+
+
+class Grader:
+    def __init__(
+        self,
+        release: Release,
+        secrets: Iterable[Path],
+        *,
+        suite: Suite,
+        mode: Mode,
+        workers: int,
+        allow_unconfined: bool,
+    ):
+        """`secrets` are the paths that hold expected values."""
+        self._tasks, self._suite, self._mode = release.tasks, suite, mode
+        self._runner = Runner(release.catalog, _LIMITS, allow_unconfined=allow_unconfined)
+        for secret in () if allow_unconfined else secrets:
+            self._runner.check_out_of_reach(secret)
+        self.protection = self._runner.protection()
+        self.gaps = warn_of_gaps(self.protection, "as --allow-unconfined asks")
+        self.references: dict[str, Outcome] = {}
+        self._servers: dict[str, tuple[object, ...]] = {}
+        self.pool = Pool(self._runner, workers)
+
+    def check_references(self, task_ids: Iterable[str]) -> Iterator[str]:
+        """Runs those not yet run, and yields each id as it is done."""
+        names = sorted(set(task_ids) - self.references.keys(), key=self._server)
+        tasks = (self._tasks[name] for name in names)
+        checked = self.pool.map(partial(check_reference, suite=self._suite), tasks, _batch(len(names)))
+        for name, outcome in zip(names, checked, strict=True):
+            self.references[name] = outcome
+            yield name
+
+    def results(self, answers: Iterable[Answer]) -> Iterator[tuple[Answer, Result]]:
+        """Each distinct answer once, grouped by server so that servers stay warm."""
+        distinct = sorted(dict.fromkeys(answers), key=lambda answer: self._server(answer.task_id))
+        for _ in self.check_references(answer.task_id for answer in distinct):
+            pass
+        work = ((self._tasks[each.task_id], each, self.references[each.task_id]) for each in distinct)
+        graded = self.pool.map(partial(_grade, self._suite, self._mode), work, _batch(len(distinct)))
+        return zip(distinct, graded, strict=True)
+
+    def _server(self, task_id: str) -> tuple[object, ...]:
+        if task_id not in self._servers:
+            task = self._tasks[task_id]
+            self._servers[task_id] = task.environment, self._runner.preloads(task.libraries), task_id
+        return self._servers[task_id]
+
+
+def _batch(items: int) -> int:
+    return min(_BATCH, 1 + items // _ITEMS_PER_BATCH_SIZE)
+
+
+def _grade(suite: Suite, mode: Mode, runner: Runner, work: tuple[Task, Answer, Outcome]) -> Result:
+    task, answer, reference = work
+    return grade(runner, task, answer, suite, mode, reference)

@@ -1,0 +1,122 @@
+"""One page for the scores of one model or several."""
+
+import shlex
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from snipbench.errors import InputError
+from snipbench.records.files import write_text
+from snipbench.scoring.runs import Summary, read_results, read_summary
+from snipbench.scoring.summary import scores
+from snipbench.scoring.values import describe_case
+
+_FAILURES_PER_TASK, _FAILURES_PER_MODEL, _LONGEST_TEXT = 3, 3000, 1500
+
+
+@dataclass
+class _Model:
+    name: str
+    summary: Summary
+    folder: str
+    failures: dict[str, list[dict[str, Any]]]
+
+
+def write_report(folders: list[Path], page: Path) -> None:
+    if page.is_dir() or page.suffix.lower() not in (".html", ".htm"):
+        raise InputError(page, "is not the name of a page", fix="Give --out a file that ends in .html.")
+    summaries = [read_summary(folder) for folder in folders]
+    names = [summary.name for summary in summaries]
+    models = [
+        _Model(
+            summary.name if names.count(summary.name) == 1 else f"{summary.name} ({folder})",
+            summary,
+            shlex.quote(str(folder)),
+            _failures(folder),
+        )
+        for folder, summary in zip(folders, summaries, strict=True)
+    ]
+    tasks = {name: task for summary in summaries for name, task in summary.tasks.items()}
+    ks = sorted({int(key[5:]) for summary in summaries for key in summary.all["intervals"]})
+    pages = Environment(
+        loader=PackageLoader("snipbench.scoring", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    text = pages.get_template("report.html.jinja").render(
+        models=models,
+        ks=[f"pass@{k}" for k in ks],
+        overall=_overall(summaries, list(tasks)),
+        groups={group: _group(summaries, group) for group in summaries[0].by},
+        cautions=_cautions(summaries),
+        tasks=[(name, task, _standing(summaries, name)) for name, task in tasks.items()],
+        per_task=_FAILURES_PER_TASK,
+    )
+    write_text(page, text)
+
+
+def _failures(folder: Path) -> dict[str, list[dict[str, Any]]]:
+    """A few distinct ones per task, so that the page stays small at any number of samples."""
+    found: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    room = _FAILURES_PER_MODEL
+    for row in read_results(folder):
+        shown, completion = found[row.task_id], row.completion[:_LONGEST_TEXT]
+        if row.reward != 0 or len(shown) == _FAILURES_PER_TASK or (shown and room <= 0):
+            continue
+        if all(each["parts"]["completion"] != completion for each in shown):
+            parts = {"completion": completion, "judged as": row.extracted, **describe_case(row.case)}
+            parts["stderr"] = row.stderr[-_LONGEST_TEXT:]
+            parts = {label: text[:_LONGEST_TEXT] for label, text in parts.items()}
+            shown.append(
+                {**row.model_dump(include={"sample", "verdict", "detail", "failed_in"}), "parts": parts}
+            )
+            room -= 1
+    return found
+
+
+def _overall(summaries: list[Summary], tasks: list[str]) -> dict[str, list[dict[str, Any] | None]]:
+    rows: dict[str, list[dict[str, Any] | None]] = {
+        "curated (headline)": [summary.headline for summary in summaries],
+        "all tasks": [summary.all for summary in summaries],
+    }
+    common = [name for name in tasks if all(name in summary.tasks for summary in summaries)]
+    if len(common) < len(tasks):
+        rows["tasks in common"] = [
+            scores(
+                [(summary.tasks[name].samples, summary.tasks[name].passed) for name in common],
+                [int(key[5:]) for key in summary.all["intervals"]],
+            )
+            for summary in summaries
+        ]
+    return rows
+
+
+def _group(summaries: list[Summary], group: str) -> dict[str, list[dict[str, Any] | None]]:
+    sizes = {value: row["tasks"] for summary in summaries for value, row in summary.by.get(group, {}).items()}
+    values = sorted(sizes, key=lambda value: (-sizes[value] if group == "library" else 0, value))
+    return {value: [summary.by.get(group, {}).get(value) for summary in summaries] for value in values}
+
+
+def _cautions(summaries: list[Summary]) -> list[str]:
+    settings = {"release": "releases", "suite": "suites", "extract": "ways of extraction"}
+    cautions = [
+        f"These runs used different {plural}, so their scores do not compare."
+        for key, plural in settings.items()
+        if len({getattr(summary, key) for summary in summaries}) > 1
+    ]
+    if len({frozenset(summary.tasks) for summary in summaries}) > 1:
+        cautions.append("These runs scored different tasks. Compare them on the tasks in common.")
+    return cautions
+
+
+def _standing(summaries: list[Summary], name: str) -> str:
+    """The classes by which the page filters tasks."""
+    tasks = [summary.tasks[name] for summary in summaries if name in summary.tasks]
+    shares = {task.passed / task.samples for task in tasks}
+    classes = {"failing": shares != {1}, "unsolved": shares == {0}, "differing": len(shares) > 1}
+    return " ".join(word for word, holds in classes.items() if holds)

@@ -1,0 +1,57 @@
+"""Reads back the folder that `score` wrote."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from snipbench.errors import InputError
+from snipbench.execution.verdicts import Suite
+from snipbench.records.files import read_json, read_jsonl
+from snipbench.scoring.extraction import Mode
+from snipbench.scoring.grading import Result
+
+
+class ScoredTask(BaseModel):
+    intent: str
+    split: str
+    samples: int
+    passed: int
+
+
+class Summary(BaseModel):
+    name: str
+    release: str
+    release_folder: str
+    suite: Suite
+    extract: Mode
+    generated_tests: dict[str, int] | None
+    sandbox: dict[str, Any]
+    excluded_tasks: dict[str, str]
+    headline: dict[str, Any]
+    all: dict[str, Any]
+    by: dict[str, dict[str, dict[str, Any]]]
+    verdicts: dict[str, int]
+    notes: list[str]
+    tasks_without_samples: list[str]
+    tasks: dict[str, ScoredTask]
+
+
+class ResultRow(Result):
+    sample: int
+    line: int
+    task_id: str
+    completion: str
+    whole: bool = False
+
+
+def read_summary(folder: Path) -> Summary:
+    if not (folder / "summary.json").is_file():
+        fix = "Give the --out folder of a `snipbench score` that has finished."
+        raise InputError(folder, "has no summary.json", fix=fix)
+    return read_json(folder / "summary.json", Summary)
+
+
+def read_results(folder: Path) -> Iterator[ResultRow]:
+    return read_jsonl(folder / "results.jsonl", ResultRow)

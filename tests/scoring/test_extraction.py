@@ -1,0 +1,194 @@
+"""Each shape of reply is tried with a right answer and with a wrong one, in the sandbox."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from workspace_support import make_release, make_task
+
+from snipbench import Scorer, SnipbenchError
+from snipbench.scoring.extraction import extract
+
+_CASES = [
+    {"args": [str(a), str(b)], "expected": {"returned": a - b}, "rule": {}} for a, b in ((7, 2), (3, 4))
+]
+_SHARED = {"cases": _CASES, "intent": "subtract numbers `b` from `a`"}
+_TESTS = {
+    "imports": ["import datetime"],
+    "test_start": "import datetime\ndef check(candidate):",
+    "original_tests": ["\n    assert max(candidate(7, 2), 0) == datetime.date(2000, 1, 5).day\n"],
+}
+VALUE = make_task("value", prompt="def f(a, b):\n\treturn ", canonical_solution="a - b", **_SHARED, **_TESTS)
+BODY = make_task(
+    "body", prompt="def f(a, b):\n\t", canonical_solution="a -= b", suffix="\n\treturn a", **_SHARED
+)
+MAKER = make_task(
+    "maker",
+    prompt="def f():\n\t",
+    canonical_solution="def sub(a, b): return a - b",
+    suffix="\n\treturn sub",
+    cases=[],
+    test_start="def check(candidate):",
+    original_tests=["\n    assert candidate()(7, 2) == 5\n"],
+)
+
+# `§` stands for the operator.
+WHOLE = [
+    "def f(a, b):\n    return a § b",
+    "\ndef f(a, b):\n\treturn a § b\n",
+    "def solve(x, y): return x § y",
+    "    def solve(x, y):\n        return x § y",
+    "def solve(b, a):\r\n  return a § b\r\n",
+    "def f(b, a):\n    return b § a",
+    "def solve(a, *, b, scale=1):\n    return (a § b) * scale",
+    "def go(x, y):\n    return x if y == 0 else go(x § 1, y - 1)",
+    "def f(a, b):\n    return a if b == 0 else function(a § 1, b - 1)",
+    "f = lambda a, b: a § b",
+    "def one(a, b):\n    return a\n\ndef solve(a, b):\n    return one(a, b) § b",
+    "def solve(a, b):\n    return one(a, b) § b\n\ndef one(a, b):\n    return a\n\nprint(solve(a, b))",
+    "import math\nfrom operator import *\n\ndef solve(x, y):\n    return math.floor(pos(x) § y)",
+    "ZERO = 0\ndef solve(a, b):\n    return a § b + ZERO",
+    "T = {}\nT['k'] = 0\n\ndef solve(a, b):\n    global T\n    return a § b + T['k']",
+    "from datetime import datetime\ndef solve(a, b):\n    return a § b * datetime(2000, 1, 1).day",
+    "def check(a):\n    return a\ndef max(a, b):\n    return check(a) § b",
+    "def solve(a, b):\n    return a § b\n\na = int(input())\nresult = solve(a, 1)\nassert result == 99",
+    "def solve(a, b):\n    return a § b\ndef main(): solve(1, 2)\nif __name__ == '__main__':\n  main(0)",
+    "def solve(a, b):\n    return a § b\n\ndef test_solve():\n    assert solve(1,",
+    "def f(a, b):\n    return a § b\n\ndef f(a, b):\n    return (a",
+    "Here is the code:\n\ndef solve(a, b):\n    return a § b\n\nThis isn't hard.\nOutput: 5",
+    "Try this:\n\n    def solve(a, b):\n        return a § b\n\nIt works.",
+    "Sure\n```python\ndef f(a, b): return a § b\n```\nOr:\n```python\ndef f(a, b): return a - b\n```",
+    "```bash\npip install x\n```\n```py\nimport math\n```\n```\ndef g(a, b): return math.floor(a § b)\n```",
+    "```python\ndef f(a, b): ...\n```\n1. So:\n   ```python\n   def f(a, b):\n       return a § b\n   ```",
+    "```python\ndef one(a): return a\n```\n```python\ndef g(a, b): return one(a) § b\n```\n```\n5\n```",
+    "<think>\n```\nreturn a - b\n```</think>以下です。\n```python\ndef f(a, b):\n    return a § b",
+    "def f(a, b):\n    return a § b<|endoftext|>More text",
+    "return a § b",
+    "    c = a § b\n    return c",
+    "```python\nc = a\nc = c § b\nreturn c\n```",
+]
+AFTER_RETURN = [
+    "a § b",
+    " a § b\n",
+    "\na § b",
+    "(a §\nb)",
+    "a § b\n\nprint(f(1))\n# more\ndef g(",
+    "one(a) § b\n\ndef one(x):\n    return x\n\nassert f(1, 1) == 7",
+    "a § b\n\nThis returns the difference.",
+    "a § b\n```\nThat's it.",
+    "```python\na § b\n```",
+    "The answer is: `a § b`",
+    "math.floor(a § b) + len(xml.etree.ElementTree.fromstring('<a/>'))",
+    "import math\nmath.floor(a § b)",
+    "a if b == 0 else subtract_numbers(a § 1, b - 1)",
+]
+IN_BODY = [
+    "a §= b",
+    " a §= b",
+    "\n    c = b\n\ta §= c\n",
+    "\n  c = b\n  a §= c",
+    "c = b\n    a §= c\n\nprint(f(1))",
+    " c = b\n\ta §= c",
+    "    c = b\n    a §= c",
+    "\tc = b\n\ta §= c",
+    "c = b\na §= c",
+    "c = b\na §= c\nprint(f(1, 2))",
+    "c = 0\ndef one():\n    return b + c\na §= one()",
+    "for _ in range(b):\n    a §= 1",
+    "for _ in range(b):\n        a §= 1",
+    "import math\na = math.floor(a § b)\n\nThat is all.",
+    "a = one(a) § b\n\ndef one(x):\n    return x\n",
+    "def one(x):\n    return x\na = one(a) § b",
+    "def one(x):\n\t\treturn x\n\ta = one(a) § b",
+    "a §= b\n\na = 5\nprint(f(a, 1))",
+    "def solve(x, y):\n    x §= y",
+    "def solve(b, a):\n    a §= b\n    if a > 0:\n        return\n",
+    "Do this:\n```python\na §= b\n```",
+]
+MAKES = [
+    "def sub(a, b):\n\t\treturn a § b\n\nprint(f())",
+    "def sub(a, b):\n    return a § b",
+    "def sub(a, b):\n\t\treturn a § b",
+    "def f():\n    return lambda a, b: a § b",
+]
+SHAPES = [
+    (task, shape)
+    for task, shapes in (("value", WHOLE + AFTER_RETURN), ("body", WHOLE + IN_BODY), ("maker", MAKES))
+    for shape in shapes
+]
+
+
+@pytest.fixture(scope="module")
+def scorer(tmp_path_factory):
+    with Scorer(make_release(tmp_path_factory.mktemp("release"), [VALUE, BODY, MAKER]), workers=1) as scorer:
+        yield scorer
+
+
+@pytest.mark.parametrize(("task", "shape"), SHAPES)
+def test_right_stays_right_and_wrong_stays_wrong(scorer, task, shape):
+    right, wrong = scorer.score_many((task, shape.replace("§", sign)) for sign in "-+")
+    assert (right.reward, wrong.verdict) == (1, "wrong_answer"), f"{right.detail}\n{right.extracted}"
+
+
+@pytest.mark.parametrize(
+    ("task", "completion", "verdict"),
+    [
+        ("body", "def f(a, b):\n    a -= b\n    if a > 0:\n        return a", "wrong_answer"),
+        ("value", "def f(a, b):\n    a -= b", "runtime_error"),
+        ("value", "def f(b, a):\n    return a - b", "wrong_answer"),
+        ("value", "def f(a, b):\n    return math.floor(a - b)", "runtime_error"),
+        (
+            "value",
+            "def sub(a, b):\n    return a - b\n\ndef f(a, b):\n    return sub(a, b) +",
+            "compile_error",
+        ),
+        (
+            "value",
+            "def sub(a, b):\n    return a - b\n\ndef g(a, b):\n    return sub(a, b) +",
+            "compile_error",
+        ),
+        (
+            "value",
+            "```python\ndef f(a, b):\n    return a -\n```\n```python\nprint(f(1, 2))\n```",
+            "compile_error",
+        ),
+        ("body", "a -= b\n    a = max(a,", "compile_error"),
+        ("body", "a -= b\na = max(a,", "compile_error"),
+        ("value", "c = a - b", "compile_error"),
+        ("value", "I cannot use `a - b` here, sorry.", "no_code"),
+        ("value", "<think>\n```python\na - b\n```", "no_code"),
+        ("value", "len('''\n```python\n''') * 0 + a - b", "passed"),
+        ("value", "0\n\ndef f(a, b):\n    return a - b", "passed"),
+    ],
+)
+def test_extraction_mends_nothing_and_spoils_nothing(scorer, task, completion, verdict):
+    result = scorer.score(task, completion)
+    assert result.verdict == verdict, result.extracted
+
+
+def test_odex_cuts_at_its_stop_words_and_expands_every_tab():
+    program = extract(BODY, "a = '\t'\nimport os\nprinter = 1\ndef g(): pass", "odex").program
+    assert program == "def f(a, b):\n    a = '    '\nimport os\n    return a"
+    assert extract(BODY, "def f(a, b): pass\n#", "odex", whole=True).program == "def f(a, b): pass\n#"
+
+
+def test_the_scorer_refuses_what_it_cannot_judge(scorer):
+    with pytest.raises(SnipbenchError, match="no task 'other'"):
+        scorer.score("other", "1")
+    with pytest.raises(SnipbenchError, match="should be text"):
+        scorer.score("value", None)
+    assert scorer.score("value", " a - b").passed and scorer.prompt("value").endswith("\n    return")
+
+
+PIECES = [*sorted({line for _, shape in SHAPES for line in shape.replace("§", "-").split("\n")}), "\n", "\0"]
+
+
+@settings(derandomize=True, database=None, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=6), st.sampled_from([VALUE, BODY]))
+def test_a_join_that_compiles_is_never_lost(lines, task):
+    completion = "\n".join(lines)
+    found, joined = extract(task, completion), task.program(completion)
+    try:
+        compile(joined, "", "exec")
+    except (SyntaxError, ValueError):
+        return
+    assert not completion.strip() or found.program.endswith(joined) or found.verbatim == joined

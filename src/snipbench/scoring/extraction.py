@@ -150,8 +150,13 @@ def _stands_alone(frame: Frame, continued: Reading, text: str) -> bool:
         return not scopes.bound(body) & scopes.read(frame.suffix()) or bool(rest)
     if not rest or text[0].isspace():
         return False
-    if not defines_entry and (not isinstance(rest[0], scopes.DEFINITIONS) or uses_arguments(frame, rest)):
+    # After a blank line, statements that need nothing from the function begin an example.
+    is_apart = isinstance(rest[0], scopes.DEFINITIONS) or rest[0].lineno > (body[-1].end_lineno or 0) + 1
+    if not defines_entry and (uses_arguments(frame, rest) or not is_apart):
         return True
+    if not defines_entry and not isinstance(rest[0], scopes.DEFINITIONS):
+        unset = scopes.read(frame.suffix()) - scopes.bound(body) - set(frame.parameters)
+        return bool(unset or (scopes.bound(body) - set(frame.parameters)) & scopes.read(rest))
     # A constant for a whole function, unless it is work on the task's variables.
     variables = {*frame.parameters, *scopes.read(frame.suffix())}
     is_constant = not (scopes.read(body) | scopes.bound(body)) & variables

@@ -23,7 +23,7 @@ _MOST_CUTS = 200
 class Code(NamedTuple):
     statements: list[ast.stmt]
     lost: list[str]
-    """The functions that were dropped because they do not parse."""
+    """What does not parse and may have been the answer: a function's name, or "" for a statement."""
 
 
 def without_wrapping(reply: str) -> str:
@@ -100,8 +100,11 @@ def read_code(source: str, names: Container[str], *, keep: int = 0) -> Code:
         except SyntaxError as error:
             starts = [at for at, line in enumerate(lines) if line[:1].strip() and line[0] not in ")]}#"]
             start = max((at for at in starts if at < (error.lineno or 0)), default=0)
-            if start < max(keep, 1) or not _can_go(lines[start], names):
+            if start < max(keep, 1) or not (_can_go(lines[start], names) or _is_example(lines, start)):
                 raise
+            if not _can_go(lines[start], names) and any(map(names.__contains__, _reads(lines[start]))):
+                # It works on the arguments, so the functions before it may be mere helpers.
+                lost.append("")
             lost += re.findall(r"^def +(\w*)", lines[start])
             end = next((at for at in starts if at > start), len(lines))
             lines[start:end] = [""] * (end - start)
@@ -111,3 +114,14 @@ def read_code(source: str, names: Container[str], *, keep: int = 0) -> Code:
 def _can_go(line: str, names: Container[str]) -> bool:
     is_output = not re.match(r"[^\W\d]", line) and line[0] not in ".+-*/%&|,"
     return is_output or is_prose(line, names) or bool(_NEW_TOPIC.match(line))
+
+
+def _is_example(lines: list[str], start: int) -> bool:
+    """Whether the line is set apart, by a blank line or a comment, from a function before it."""
+    is_apart = not lines[start - 1].strip() or lines[start - 1].startswith("#")
+    goes_on = re.match(r"(else|elif|except|finally|return)\b", lines[start])
+    return is_apart and not goes_on and any(line.startswith("def ") for line in lines[:start])
+
+
+def _reads(line: str) -> list[str]:
+    return re.findall(r"\w+", re.sub(r"^\w+ *=", "", line))

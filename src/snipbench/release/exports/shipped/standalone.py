@@ -24,7 +24,7 @@ from snipbench.execution.worker.child import Emit, Job, flush_streams, seed_gene
 from snipbench.execution.worker.compare import matches
 
 Event = dict[str, Any]
-_SECONDS = 30
+_CPU_SECONDS, _WALL_SECONDS = 10, 120
 # ODEX's harness blanks parts of `os`. They stay blank for answers, but cases need a folder of their own.
 _os: Any = types.SimpleNamespace(**{**vars(os), **vars(posix)})
 vars(calls)["os"] = vars(folders)["os"] = _os
@@ -113,7 +113,9 @@ def _wait(child: int) -> None:
 def _work(function: Callable[[Job, Emit], None], job: Job, home: str, events: Any) -> None:
     # The child must end even if the harness kills its parent.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    signal.alarm(_SECONDS)
+    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    signal.setitimer(signal.ITIMER_REAL, _WALL_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS)
     _os.dup2(_os.open(os.path.join(home, "stdout"), os.O_RDWR | os.O_CREAT | os.O_APPEND), 1)
     sys.stdout = open(1, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
     encode = json.JSONEncoder().encode

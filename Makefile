@@ -3,7 +3,7 @@ PYTHON ?= $(shell for name in python3.11 python3 python; do \
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: build review corpus test lint lock
+.PHONY: build review corpus test test-full lint lock
 
 build: $(INSTALLED)
 	$(BIN)/snipbench build
@@ -20,6 +20,14 @@ corpus: $(INSTALLED)
 
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# Also what needs large downloads: real translation models, every library, and readers of releases.
+test-full: $(INSTALLED)
+	$(BIN)/pytest --full tests/libraries
+	test -x .venv-full/bin/pip || $(PYTHON) -m venv .venv-full
+	.venv-full/bin/pip install --quiet torch==2.13.0
+	.venv-full/bin/pip install --quiet --editable '.[hf,meaning]' pytest hypothesis datasets mlcroissant
+	OMP_NUM_THREADS=1 SNIPBENCH_TEST_MODELS=1 .venv-full/bin/pytest tests/translation/test_models.py tests/release
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

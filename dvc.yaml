@@ -115,5 +115,19 @@ stages:
       - dataset/interim/release
       # DVC would otherwise delete the last good release before the stage runs.
       - dataset/release: {persist: true}
+      - dataset/metrics/yield.json: {cache: false}
+      - dataset/metrics/strength.json: {cache: false}
     metrics:
       - dataset/metrics/release.json: {cache: false}
+
+plots:
+  - yield:
+      title: Rows kept by each stage
+      template: bar_horizontal
+      x: rows
+      y: {dataset/metrics/yield.json: stage}
+  - strength:
+      title: Tasks by share of mutants killed
+      template: bar_horizontal
+      x: tasks
+      y: {dataset/metrics/strength.json: killed}

@@ -10,6 +10,7 @@ from snipbench.records.tasks import Task
 from snipbench.records.translations import TaskTranslations
 from snipbench.release.folder import write_release
 from snipbench.release.merge import merge_duplicates
+from snipbench.release.plots import write_plots
 from snipbench.release.splits import choose_split
 from snipbench.review.annotate import without_mended
 from snipbench.review.rulings import count_outdated, is_accepted
@@ -38,6 +39,7 @@ def main(stage: Stage) -> None:
         stage.keep(task)
         stage.notes[str(task.split)] += 1
     write_release(workspace, params.name, released, without_mended(rejections, tasks))
+    write_plots(workspace, released)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import shutil
 from itertools import pairwise
 
 import pytest
-from workspace_support import read_rows, snipbench, write_rows
+from workspace_support import contents, edit, read_rows, snipbench, write_rows
 
 from snipbench.execution.environments import build_environment
 from snipbench.pipeline.workspace import STAGES
@@ -67,3 +67,17 @@ def test_the_curated_split_is_multilingual_and_its_reviews_are_current(sample):
     assert {task["language"] for task in curated} == {"en", "es", "ja", "ru"}
     assert {"re", "numpy", "pandas"} <= {library for task in curated for library in task["libraries"]}
     assert "no longer count" not in output and "translations are missing" not in output
+
+
+def test_a_clean_build_under_other_conditions_gives_the_same_bytes(sample, tmp_path):
+    snipbench("init", "другая папка", cwd=tmp_path)
+    other = tmp_path / "другая папка"
+    edit(other / "params.yaml", "workers: 0", "workers: 3")
+    conditions = {"TZ": "Asia/Kathmandu", "LC_ALL": "C", "PYTHONHASHSEED": "77"}
+    snipbench("build", cwd=other, SNIPBENCH_SANDBOX_DISABLE="namespaces", **conditions)
+    assert contents(other / "dataset/release") == contents(sample[0] / "dataset/release")
+
+
+def test_each_search_contributes_to_the_sample(sample):
+    tasks = read_rows(sample[0] / "dataset/release/tasks.jsonl")
+    assert {case["source"] for task in tasks for case in task["cases"]} >= {"hypothesis", "pynguin"}

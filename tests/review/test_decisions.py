@@ -135,12 +135,13 @@ def on(action, language, text, **fields):
 @pytest.mark.parametrize(
     ("rows", "released"),
     [
-        ([on("reject_translation", "es", "doble")], {}),
-        ([on("reject_translation", "es", "doble", by="model")], {"es": "doble"}),
-        ([on("reject_translation", "es", "an earlier text")], {"es": "doble"}),
-        ([on("accept_translation", "ru", "вдвое")], {"es": "doble", "ru": "вдвое"}),
-        ([on("reject_translation", "es", "doble"), on("translate", "es", "`x`", day=2)], {"es": "`x`"}),
-        ([on("translate", "ja", "`x`", intent="an earlier intent")], {"es": "doble"}),
+        ([on("reject_translation", "es", "doble `x`")], {}),
+        ([on("reject_translation", "es", "doble `x`", by="model")], {"es": "doble `x`"}),
+        ([on("reject_translation", "es", "an earlier text")], {"es": "doble `x`"}),
+        ([on("accept_translation", "ru", "вдвое `x`")], {"es": "doble `x`", "ru": "вдвое `x`"}),
+        ([on("reject_translation", "es", "doble `x`"), on("translate", "es", "`x`", day=2)], {"es": "`x`"}),
+        ([on("translate", "ja", "倍"), on("accept_translation", "ja", "倍", day=2)], {"es": "doble `x`"}),
+        ([on("translate", "ja", "`x`", intent="an earlier intent")], {"es": "doble `x`"}),
         ([on("translate", "es", "`x`"), on("translate", "es", "2 `x`", by="model", day=2)], {"es": "`x`"}),
     ],
 )
@@ -149,8 +150,8 @@ def test_which_translations_are_released(decided, rows, released):
     made = TaskTranslations(
         id="double",
         origin=TASK.origin,
-        translations={"es": {"text": "doble", **engine}},
-        failed={"ru": {"text": "вдвое", "problem": "it loses `x`", **engine}},
+        translations={"es": {"text": "doble `x`", **engine}},
+        failed={"ru": {"text": "вдвое `x`", "problem": "its meaning differs", **engine}},
     )
     texts = released_translations(TASK, made, decided(*rows), params())
     assert {language: each.text for language, each in texts.items()} == released

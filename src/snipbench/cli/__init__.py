@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from snipbench.cli import translations
+from snipbench.cli import libraries, releases, scoring, translations
 
 app = typer.Typer(
     help="Turns StackOverflow posts into an execution-based benchmark, and scores models on it.",
@@ -18,11 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(translations.app, name="translations")
-
-
-class SuiteChoice(StrEnum):
-    full = "full"
-    original = "original"
+app.add_typer(libraries.app, name="library")
+app.add_typer(releases.app)
+app.add_typer(scoring.app)
 
 
 class ReviewerKind(StrEnum):
@@ -39,7 +37,7 @@ def init(
         list[str] | None,
         typer.Argument(
             metavar="SOURCE",
-            help="Files, folders, or the downloads odex, conala and mconala. With none, the embedded sample.",
+            help="Files, folders, the downloads odex, conala and mconala, or api. With none, the sample.",
         ),
     ] = None,
 ) -> None:
@@ -72,48 +70,6 @@ def review(
     from snipbench.cli.review import serve_review
 
     serve_review(Path.cwd(), reviewer, by.value, port, browser)
-
-
-@app.command()
-def score(
-    release: Annotated[Path, typer.Argument(metavar="RELEASE", help="A release folder.")],
-    samples: Annotated[
-        Path,
-        typer.Argument(metavar="SAMPLES", help="A JSONL file with a task_id and a completion on each line."),
-    ],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="The folder for results.jsonl, summary.json and report.html.")
-    ],
-    suite: Annotated[
-        SuiteChoice, typer.Option(help="All tests, or only those imported with a task.")
-    ] = SuiteChoice.full,
-    workers: Annotated[
-        int, typer.Option(metavar="N", min=0, help="Sandboxes at work at once; 0 is one per core.")
-    ] = 0,
-    k: Annotated[
-        list[int] | None,
-        typer.Option(
-            "--k", "-k", metavar="K", min=1, help="The k of pass@k; repeat for several. Default: 1, 10, 100."
-        ),
-    ] = None,
-    allow_unconfined: Annotated[
-        bool, typer.Option("--allow-unconfined", help="Run samples even where they cannot be confined.")
-    ] = False,
-) -> None:
-    """Give each sample a verdict, and compute pass@k."""
-    from snipbench.cli.tables import print_scores
-    from snipbench.scoring.score import score as score_samples
-
-    summary = score_samples(
-        release,
-        samples,
-        out,
-        suite=suite.value,
-        workers=workers,
-        ks=k or (1, 10, 100),
-        allow_unconfined=allow_unconfined,
-    )
-    print_scores(summary, out)
 
 
 @app.command()

@@ -70,15 +70,3 @@ def print_protection(protection: dict[str, Any]) -> None:
     )
     for layer, cause in protection["missing"].items():
         console.print(f"  without {layer}: {cause}")
-
-
-def print_scores(summary: dict[str, Any], out: Path) -> None:
-    ks = [key for key in summary["all"] if key.startswith("pass@")]
-    table = make_table("split", ["tasks", "samples", *ks])
-    for name, row in [*summary["by"]["split"].items(), ("all", summary["all"])]:
-        table.add_row(name, str(row["tasks"]), str(row["samples"]), *(f"{row[k]:.1%}" for k in ks))
-    console.print(table, soft_wrap=False)
-    console.print("\n" + ", ".join(f"{count} {verdict}" for verdict, count in summary["verdicts"].items()))
-    for note in summary["notes"]:
-        console.print(note)
-    console.print(f"Wrote results.jsonl, summary.json and report.html in {out}.")

@@ -127,7 +127,7 @@ class Task(Function, Row):
     split: Split | None = None
     """Set by release."""
     content: str | None = None
-    """Set by release: what a reviewer's ruling is tied to."""
+    """Set by annotate: what a reviewer's ruling is tied to."""
     language: str
     intent: str
     intent_source: IntentSource

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from snipbench.pipeline.params import ReleaseParams
 from snipbench.records.decisions import Decision, OwnTranslation, TranslationRuling
+from snipbench.records.intents import lost_spans
 from snipbench.records.tasks import Task
 from snipbench.records.translations import TaskTranslations, Translation
 from snipbench.review.rulings import counts
@@ -16,10 +17,12 @@ class Reviewed:
     """Why the translate stage held it back, if it did."""
     accepted: bool
     rejected: bool
+    is_whole: bool
+    """Whether it keeps every code span. No accept makes up for a lost one: the task would be unsolvable."""
 
     @property
     def is_released(self) -> bool:
-        return not self.rejected and (self.accepted or not self.problem)
+        return self.is_whole and not self.rejected and (self.accepted or not self.problem)
 
 
 def released_translations(
@@ -53,5 +56,7 @@ def review_translations(
         }
         rejected = "reject_translation" in last.values()
         accepted = not rejected and len(last) >= params.accepts_needed
-        reviewed[language] = Reviewed(translation, problem, accepted, rejected)
+        lost = lost_spans(task.intent, translation.text)
+        problem = problem or (f"it loses {lost[0]}" if lost else "")
+        reviewed[language] = Reviewed(translation, problem, accepted, rejected, is_whole=not lost)
     return reviewed

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 
 from snipbench.pipeline.params import TranslateParams
-from snipbench.records.intents import backticked, code_spans
+from snipbench.records.intents import backticked, lost_spans
 from snipbench.translation.languages import Languages
 from snipbench.translation.masking import PLACEHOLDER, bare_code, prose
 from snipbench.translation.memory import Entry
@@ -14,7 +14,6 @@ _SHORTEST, _LONGEST, _SLACK = 0.55, 2.2, 8
 """Bounds on a translation's length over its intent's, give or take `_SLACK` letters."""
 _MOST_WORDS_KEPT = 0.75
 _LETTERS_PER_SIGN = {"cjk": 3.0, "hangul": 2.5, "hiragana": 1.3, "katakana": 1.3}
-_NUMBER_SUFFIX = re.compile(r"(?<=[0-9])(?:st|nd|rd|th|[dD])(?![A-Za-z0-9_])")
 
 
 class Checks:
@@ -57,15 +56,6 @@ class Checks:
         if entry.similarity is not None and entry.similarity < least:
             return f"its meaning is far from the intent's (similarity {entry.similarity}, under {least})"
         return None
-
-
-def lost_spans(intent: str, translation: str, *, each_mention: bool = False) -> list[str]:
-    """The intent's names, literals and numbers that `translation` lacks. "3rd" and "2D" keep theirs."""
-    kept = Counter(span.text for span in code_spans(translation))
-    plain = code_spans(_NUMBER_SUFFIX.sub(" ", translation))
-    kept |= Counter(span.text for span in plain if span.kind == "number")
-    needed = Counter(span.text for span in code_spans(intent))
-    return [text for text, count in needed.items() if kept[text] < (count if each_mention else 1)]
 
 
 def _lost_span(entry: Entry) -> str | None:

@@ -67,6 +67,13 @@ ORDINARY = {
         multiprocessing.Process(target=theirs.send, args=[42]).start()
         return ours.recv()
     """,
+    "import in a fork": """
+        if (pid := os.fork()) == 0:
+            with contextlib.suppress(ImportError):
+                import absent_module
+            os._exit(42)
+        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    """,
     "sqlite3": """
         import sqlite3
         with sqlite3.connect("data.db") as database:

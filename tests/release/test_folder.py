@@ -33,7 +33,9 @@ def release(tmp_path_factory):
 def test_a_release_is_the_same_in_another_folder_and_all_of_it_is_hashed(release, tmp_path):
     assert contents(make_release(tmp_path / "else where", TASKS)) == contents(release)
     assert set(read_manifest(release).files) == set(contents(release)) - {"manifest.json"}
-    assert all(CANARY in (release / name).read_text() for name in ("README.md", "croissant.json"))
+    assert all(
+        CANARY in (release / name).read_text() for name in ("README.md", "croissant.json", "tasks.jsonl")
+    )
 
 
 def test_the_card_has_a_config_per_language_whose_files_hold_its_tasks(release):

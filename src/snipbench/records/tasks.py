@@ -152,6 +152,8 @@ class Task(Function, Row):
     """Other answers in the same thread, for author; not released."""
     struck: list[str] = []
     """The keys of inputs that reviewers ruled out or that the intent shows, for author; not released."""
+    canary: str | None = None
+    """Set by release, so that a training set can find the benchmark and leave it out."""
     reviewer_inputs: list[Input] = []
     """For author; not released."""
 

@@ -9,7 +9,7 @@ from snipbench.pipeline.workspace import Workspace
 from snipbench.records.base import Rejection
 from snipbench.records.decisions import content_hash
 from snipbench.records.files import atomic_folder, write_json, write_jsonl
-from snipbench.records.releases import FORMAT, Manifest, file_hashes, release_id
+from snipbench.records.releases import CANARY, FORMAT, Manifest, file_hashes, release_id
 from snipbench.records.tasks import Task
 from snipbench.release.attribution import attributions
 from snipbench.release.card import write_card
@@ -47,7 +47,7 @@ def seal(folder: Path, manifest: Manifest) -> None:
 
 
 def _row(task: Task) -> dict[str, object]:
-    return {**task.model_dump(exclude=_UNRELEASED), "content": content_hash(task)}
+    return {**task.model_dump(exclude=_UNRELEASED), "content": content_hash(task), "canary": CANARY}
 
 
 def _counts(tasks: list[Task], rejections: list[Rejection]) -> dict[str, dict[str, int]]:

@@ -84,6 +84,9 @@ def _emitter(token: str) -> Emit:
 
     def emit(event: str, **fields: Any) -> None:
         if getpid() != pid:
+            # A fork of the code under test may go on importing, but not on into the tests.
+            if event == "missing_module":
+                return
             leave(0)
         write(_EVENTS, f"\n{token}{encode({'event': event, **fields})}\n".encode())
 

@@ -28,5 +28,5 @@ def test_edits_and_linked_folders_change_only_their_stage(tmp_path):
 
     before = fingerprints()
     write_rows(tmp_path / "big/rows", [1, 2])
-    edit(workspace.script("wrap"), "return row", "return  row")
+    edit(workspace.script("wrap"), "def main(", "def  main(")
     assert {stage for stage, _ in fingerprints() - before} == {"collect", "wrap"}

@@ -60,8 +60,7 @@ def add(
 def list_libraries() -> None:
     """Show tasks and test strength per library, and the missing libraries that would admit most."""
     from snipbench.cli.build import workspace_root
-    from snipbench.cli.tables import make_table
-    from snipbench.cli.tables import console
+    from snipbench.cli.tables import console, make_table
     from snipbench.libraries.survey import contributions, missing_modules
     from snipbench.pipeline.workspace import Workspace
     from snipbench.records.libraries import read_catalog

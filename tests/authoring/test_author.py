@@ -183,3 +183,10 @@ def test_strength_counts_mutants_and_branches_and_outlasts_endless_mutants(studi
     assert (strength.branches, strength.branches_covered) == (4, 4)
     assert strength.killed + len(strength.survivors) == strength.mutants > 10
     assert any("n >= 0" in survivor for survivor in strength.survivors)
+
+
+def test_imported_tests_that_flicker_give_way_to_the_generated_cases(studio):
+    test = "\n    assert candidate([1, 2]) == 3 and __import__('time').timezone == 0\n"
+    draft = studio.draft("sum list `xs`", "xs", "sum(xs)", test_start=CHECK, original_tests=[test])
+    task = studio.finish(draft, repeats=1)
+    assert (task.original_tests, task.strength.weakness) == ([], None)

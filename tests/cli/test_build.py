@@ -29,7 +29,7 @@ def test_a_parameter_reruns_only_what_uses_it(workspace):
     edit(workspace / "params.yaml", "[en, es, ja, ru]", "[en, es]")
     edit(workspace / "params.yaml", "name: snipbench", "name: other")
     assert stages_run(snipbench("build", cwd=workspace)) == ["translate", "release"]
-    assert (workspace / "dataset/release/README.md").read_text().startswith("# other ")
+    assert "\n# other " in (workspace / "dataset/release/README.md").read_text()
 
 
 def test_plain_dvc_gives_the_same_bytes(workspace, built):

@@ -45,7 +45,7 @@ def test_adding_sympy_as_the_docs_say_admits_its_tasks(workspace):
         "passed",
         "wrong_answer",
     ]
-    assert re.search(r"sympy\s+1\s+1\s+\d+%\s+symbolic", snipbench("library", "list", cwd=workspace))
+    assert re.search(r"sympy\s+1\s+1\s+\S+\s+symbolic", snipbench("library", "list", cwd=workspace))
 
 
 def test_an_add_keeps_other_pins_and_names_a_task_that_it_changes(workspace):

@@ -140,7 +140,7 @@ def on(action, language, text, **fields):
         ([on("reject_translation", "es", "an earlier text")], {"es": "doble `x`"}),
         ([on("accept_translation", "ru", "вдвое `x`")], {"es": "doble `x`", "ru": "вдвое `x`"}),
         ([on("reject_translation", "es", "doble `x`"), on("translate", "es", "`x`", day=2)], {"es": "`x`"}),
-        ([on("translate", "ja", "倍"), on("accept_translation", "ja", "倍", day=2)], {"es": "doble `x`"}),
+        ([on("accept_translation", "ja", "倍")], {"es": "doble `x`"}),
         ([on("translate", "ja", "`x`", intent="an earlier intent")], {"es": "doble `x`"}),
         ([on("translate", "es", "`x`"), on("translate", "es", "2 `x`", by="model", day=2)], {"es": "`x`"}),
     ],
@@ -151,7 +151,10 @@ def test_which_translations_are_released(decided, rows, released):
         id="double",
         origin=TASK.origin,
         translations={"es": {"text": "doble `x`", **engine}},
-        failed={"ru": {"text": "вдвое `x`", "problem": "its meaning differs", **engine}},
+        failed={
+            "ja": {"text": "倍", "problem": "it loses `x`", **engine},
+            "ru": {"text": "вдвое `x`", "problem": "its meaning differs", **engine},
+        },
     )
     texts = released_translations(TASK, made, decided(*rows), params())
     assert {language: each.text for language, each in texts.items()} == released

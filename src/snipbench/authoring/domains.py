@@ -67,6 +67,8 @@ def domain_of(reading: Reading) -> Domain:
         counts=_counts(reading),
         items=_items(reading),
         patterns=reading.patterns,
+        loose_patterns=bool(reading.task.original_tests)
+        and not any(each in reading.task.intent for each in reading.patterns),
         date_formats=[text for text in reading.strings if re.search("%[YymdHb]", text)],
         negatives=not reading.says("unsigned") or reading.says("signed"),
         signed=reading.says("signed") or compares_zero or "abs" in called,

@@ -26,12 +26,11 @@ _TRIVIAL = {
 
 def validate(runner: Runner, task: Task, repeats: int, max_mutants: int) -> Task:
     conditions = [Conditions(n, _ZONES[(n - 1) % len(_ZONES)], f"run{n}") for n in range(1, repeats + 1)]
-    for each in conditions if task.original_tests else []:
-        outcome = judge(runner, task, task.program(), suite="original", conditions=each)
-        if not outcome.passed:
-            raise Rejected(
-                "unstable", f"its own tests fail under another seed or time zone: {outcome.detail}"
-            )
+    if cause := _flickering(runner, task, conditions):
+        if not task.cases:
+            raise Rejected("unstable", f"its own tests fail under another seed or time zone: {cause}")
+        # They could fail a right answer, so the generated cases stand alone.
+        task = task.model_copy(update={"original_tests": []})
     weakness = task.strength.weakness if task.strength else None
     if task.cases:
         task = task.model_copy(update={"cases": _steady_cases(runner, task, [STANDARD, *conditions])})
@@ -48,6 +47,14 @@ def validate(runner: Runner, task: Task, repeats: int, max_mutants: int) -> Task
         weakness = "no_input" if len(task.cases) == 1 and not task.cases[0].args else "trivial_answer"
     strength = Strength(weakness=weakness, trivial_passes=trivial, **_measure(runner, task, max_mutants))
     return task.model_copy(update={"strength": strength})
+
+
+def _flickering(runner: Runner, task: Task, conditions: list[Conditions]) -> str | None:
+    for each in conditions if task.original_tests else []:
+        outcome = judge(runner, task, task.program(), suite="original", conditions=each)
+        if not outcome.passed:
+            return outcome.detail or outcome.verdict
+    return None
 
 
 def _steady_cases(runner: Runner, task: Task, conditions: list[Conditions]) -> list[Case]:

@@ -25,6 +25,8 @@ class Domain:
     items: list[int] = field(default_factory=list)
     """The positions of arguments that are only stored or compared, and so may be what any item may."""
     patterns: list[str] = field(default_factory=list)
+    loose_patterns: bool = False
+    """Whether the patterns are the reference's guess at a form that its tests show, such as an address."""
     date_formats: list[str] = field(default_factory=list)
     negatives: bool = True
     """Whether collections may hold negative numbers though no example does."""

@@ -55,7 +55,7 @@ class Texts:
         if alike and not alone and sample.isalnum() and self.dice.chance(0.2):
             return self.dice.pick(alike)
         if self.domain.patterns and _MARKUP.search(sample) and self.dice.chance(0.6):
-            return sample.replace(">", f">{self._match()} ", 1)
+            return sample.replace(">", f">{self._match(sample)} ", 1)
         for draw in self._date, self._numeral, self._short, self._markup:
             if (text := draw(sample, alone)) is not None:
                 return text
@@ -302,7 +302,9 @@ class Texts:
         return text.swapcase() if self.mood.mixed_case and self.dice.chance(0.3) else text
 
     def _with_matches(self, sample: str, alone: bool) -> str:
-        matches = [self._match() for _ in range(self.dice.between(1, 2) + self.mood.several if alone else 1)]
+        matches = [
+            self._match(sample) for _ in range(self.dice.between(1, 2) + self.mood.several if alone else 1)
+        ]
         if self.dice.chance(0.3 if self.domain.yes_or_no else 0.12):
             return " ".join(self.word() for _ in range(1 + alone))
         if self.dice.chance(0.25 if alone else 0.6):
@@ -312,8 +314,14 @@ class Texts:
         pieces = [*matches, *(self.word() for _ in range(self.dice.between(1, 3 if alone else 1)))]
         return " ".join(self.dice.shuffled(pieces))
 
-    def _match(self) -> str:
+    def _match(self, sample: str) -> str:
         pattern = self.dice.pick(self.domain.patterns)
+        # Made-up digits would match the pattern and still be no address, date or version.
+        pieces = [piece for piece in re.findall(r"[\w.:/@-]+", sample) if _is_structured(piece)]
+        if self.domain.loose_patterns and (
+            shown := [piece for piece in pieces if re.search(r"\d[.:/-]\d", piece)]
+        ):
+            return self.retold(max(shown, key=len))
         text = self.dice.matching(pattern) or matching_text(pattern, self.dice)
         if len(text) > 1 and self.dice.chance(0.3):
             # A near miss.

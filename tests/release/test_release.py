@@ -14,7 +14,8 @@ def merged(*tasks):
 def test_duplicates_go_into_the_better_labelled_task():
     thread = make_task("thread", line=None, intent="Doubling?", intent_source="title")
     pair = make_task("pair", line=2, prompt="def f(n):\n\t", canonical_solution="m = n * 2\n\treturn m")
-    odex = [make_task(name, original_tests=["\n    pass"]) for name in ("first", "second")]
+    tests = {"test_start": "def check(candidate):", "original_tests": ["\n    pass"]}
+    odex = [make_task(name, **tests) for name in ("first", "second")]
     assert merged(thread, pair) == {"pair": [None]}
     assert merged(thread, pair, *odex) == {"first": [2, None], "second": []}
 

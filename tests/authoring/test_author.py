@@ -189,4 +189,18 @@ def test_imported_tests_that_flicker_give_way_to_the_generated_cases(studio):
     test = "\n    assert candidate([1, 2]) == 3 and __import__('time').timezone == 0\n"
     draft = studio.draft("sum list `xs`", "xs", "sum(xs)", test_start=CHECK, original_tests=[test])
     task = studio.finish(draft, repeats=1)
-    assert (task.original_tests, task.strength.weakness) == ([], None)
+    assert (task.original_tests, task.original_tests_flicker, task.strength.weakness) == ([test], True, None)
+    failing = task.model_copy(update={"original_tests": ["\n    assert False"]})
+    assert studio.passes(failing, "sum(xs)")
+
+
+def test_an_argument_put_back_in_another_order_is_unchanged(studio):
+    added = Input(args=["{'a': 1, 'b': 2}", "'a'", "1"], source="reviewer")
+    task = studio.make("set key `k` of dict `d` to `v`", "d, k, v", "\td[k] = v", reviewer_inputs=[added])
+    assert studio.passes(task, "d.pop(k, None); d[k] = v")
+    assert not studio.passes(task, "pass")
+
+
+def test_the_labels_of_counts_are_part_of_the_answer(studio):
+    task = studio.make("count each value of series `s`", "s", "s.value_counts()")
+    assert not studio.passes(task, "s.value_counts().reset_index(drop=True)")

@@ -71,13 +71,13 @@ def test_lost_subprocesses_bring_a_warning(capsys):
 def step(runner, task):
     with Path("calls").open("a") as calls:
         calls.write(task.id + "\n")
-    runner.wall_expiries += task.id == "slow"
+    runner.unsure_runs += task.id == "slow"
     if task.id == "bad":
         raise Rejected("unstable")
     return {}[0] if task.id == "bug" else task
 
 
-def test_results_are_cached_but_bugs_and_wall_expiries_are_not(sample, monkeypatch):
+def test_results_are_cached_but_bugs_and_unsure_runs_are_not(sample, monkeypatch):
     monkeypatch.chdir(sample.root)
     tasks = [make_task(name) for name in ("good", "bad", "bug", "slow")]
 

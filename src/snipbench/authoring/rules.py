@@ -90,7 +90,8 @@ def _stated_exact(reading: Reading, results: set[str]) -> list[str]:
         "containers": converts and reading.says("container"),
         "numbers": converts and reading.says("number_type"),
         "key_order": reading.says("order") and "sorted" in reading.called and results == {"dict"},
-        "labels": reading.says("labels") and bool(results & {"frame", "series"}),
+        "labels": (reading.says("labels") or "value_counts" in reading.called)
+        and bool(results & {"frame", "series"}),
         "spacing": (reading.says("newline") or reading.says("spacing")) and results <= {"null", "int"},
     }
     return [name for name, holds in wanted.items() if holds]

@@ -29,12 +29,11 @@ def validate(runner: Runner, task: Task, repeats: int, max_mutants: int) -> Task
     if cause := _flickering(runner, task, conditions):
         if not task.cases:
             raise Rejected("unstable", f"its own tests fail under another seed or time zone: {cause}")
-        # They could fail a right answer, so the generated cases stand alone.
-        task = task.model_copy(update={"original_tests": []})
+        task = task.model_copy(update={"original_tests_flicker": True})
     weakness = task.strength.weakness if task.strength else None
     if task.cases:
         task = task.model_copy(update={"cases": _steady_cases(runner, task, [STANDARD, *conditions])})
-        if not task.cases and not task.original_tests:
+        if not task.cases and (not task.original_tests or task.original_tests_flicker):
             raise Rejected(
                 "unstable", "its results change with the seed, time zone, folder or order of cases"
             )

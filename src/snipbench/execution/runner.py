@@ -46,7 +46,7 @@ class Runner:
         """`jobs` is the module that servers load. Those that it imports can be run on the same servers."""
         self._jobs = jobs
         self.catalog, self.limits, self.allow_unconfined = catalog, limits, allow_unconfined
-        self.wall_expiries = 0
+        self.unsure_runs = 0
         self.environments_used: set[str] = set()
         self._aliases = catalog.aliases()
         self._servers: dict[tuple[object, ...], Sandbox] = {}
@@ -121,7 +121,10 @@ class Runner:
             # A kill that we did not send may be the kernel's, for memory that others used.
             if run.breach != "starved" and (run.breach or run.exit_code != -signal.SIGKILL):
                 break
-        self.wall_expiries += run.breach == "wall"
+        # Each of these may go otherwise on another day, so callers must not cache what followed.
+        self.unsure_runs += run.breach in ("wall", "cpu") or (
+            not run.breach and run.exit_code == -signal.SIGKILL
+        )
         if run.breach == "starved":
             raise MachineError("the machine is too loaded to give a run its CPU time")
         return run

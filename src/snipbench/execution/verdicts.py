@@ -58,7 +58,7 @@ def judge(
 ) -> Outcome:
     """The original tests, then the generated cases, each in a child of their own."""
     outcomes = []
-    if task.original_tests:
+    if runs_original_tests(task, suite):
         job = {"program": program, "tests": test_source(task)}
         run = runner.run(task, JOBS, "run_asserts", job, conditions=conditions, limits=limits)
         outcomes.append(_outcome(run, _judge_asserts(run, job["tests"])))
@@ -68,6 +68,10 @@ def judge(
     if not outcomes:
         return Outcome(verdict="environment_error", detail=f"the task has no tests in the suite `{suite}`")
     return outcomes[-1].model_copy(update={"cpu_seconds": max(each.cpu_seconds for each in outcomes)})
+
+
+def runs_original_tests(task: Task, suite: Suite) -> bool:
+    return bool(task.original_tests) and (suite == "original" or not task.original_tests_flicker)
 
 
 def test_source(task: Task) -> str:

@@ -120,7 +120,7 @@ class _Attempt(NamedTuple):
 
 
 def _attempt(step: Step, runner: Runner, task: Task) -> _Attempt:
-    expiries = runner.wall_expiries
+    expiries = runner.unsure_runs
     runner.environments_used.clear()
     try:
         with contained(task):
@@ -128,6 +128,10 @@ def _attempt(step: Step, runner: Runner, task: Task) -> _Attempt:
     except Rejected as rejected:
         result = {"reason": rejected.reason, "detail": rejected.detail}
     reason = result.get("reason")
-    # A failing reference may have lacked a library that any environment could gain.
-    used = runner.catalog.environments if reason == "reference_fails" else runner.environments_used
-    return _Attempt(result, set(used), runner.wall_expiries == expiries and reason != "internal_error")
+    # A failing reference may have lacked a library, or a version, that any environment could gain.
+    used = (
+        runner.catalog.environments
+        if reason in ("reference_fails", "no_valid_input")
+        else runner.environments_used
+    )
+    return _Attempt(result, set(used), runner.unsure_runs == expiries and reason != "internal_error")

@@ -143,6 +143,8 @@ class Task(Function, Row):
     test_start: str = ""
     """What precedes the original tests: imports, helpers and `def check(candidate):`."""
     original_tests: list[str] = []
+    original_tests_flicker: bool = False
+    """If so they could fail a right answer, and only the suite `original` runs them."""
     cases: list[Case] = []
     strength: Strength | None = None
     disagreements: list[Disagreement] = []

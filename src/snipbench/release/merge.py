@@ -15,20 +15,20 @@ def merge_duplicates(tasks: list[Task]) -> list[Task]:
         keys = list(_keys(task))
         keeper = next((keepers[key] for key in keys if key in keepers), None)
         # Predictions refer to ODEX's rows by position, so each must stay.
-        if keeper and not task.test_start:
+        if keeper and not task.original_tests:
             origins = [*kept[keeper].also_from, task.origin]
             kept[keeper] = kept[keeper].model_copy(update={"also_from": origins})
             continue
         kept[task.id] = task
         # ODEX's annotators reworked the code of the pairs that they used, but kept the intent.
-        for key in keys if task.test_start else keys[:-1]:
+        for key in keys if task.original_tests else keys[:-1]:
             keepers.setdefault(key, task.id)
     return [kept[task.id] for task in tasks if task.id in kept]
 
 
 def _precedence(task: Task) -> tuple[bool, bool, bool, int]:
     is_thread = task.origin.line is None
-    return not task.test_start, is_thread, task.intent_source != "rewritten", _SPLITS.index(task.split)
+    return not task.original_tests, is_thread, task.intent_source != "rewritten", _SPLITS.index(task.split)
 
 
 _SPLITS = ["curated", "mined", "weak", None]

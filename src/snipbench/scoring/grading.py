@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from snipbench.errors import MachineError
 from snipbench.execution.limits import Limits
 from snipbench.execution.runner import Runner
-from snipbench.execution.verdicts import Outcome, Suite, Verdict, judge
+from snipbench.execution.verdicts import Outcome, Suite, Verdict, judge, runs_original_tests
 from snipbench.records.base import Record
 from snipbench.records.syntax import parse
 from snipbench.records.tasks import Task
@@ -112,7 +112,7 @@ def _run(runner: Runner, task: Task, program: str, suite: Suite, limits: Limits)
 def _test(runner: Runner, task: Task, program: str, suite: Suite, limits: Limits) -> _Tested:
     """One kind of test at a time, to know which kind caught a sample."""
     cpu_seconds = 0.0
-    if task.original_tests:
+    if runs_original_tests(task, suite):
         outcome, case = told(judge(runner, telling(task), program, suite="original", limits=limits))
         if not outcome.passed:
             return _Tested(outcome, "original", case)

@@ -17,6 +17,7 @@ from typing import Any
 
 from snipbench.execution.worker import clock, folders, values
 from snipbench.execution.worker.child import Job, flush_streams
+from snipbench.execution.worker.compare import same
 
 SOLUTION_FILE = "<solution>"
 _MAX_STDOUT = 100_000
@@ -103,7 +104,9 @@ class Bench:
         del result
         if "arguments" in parts:
             after = enumerate(map(_state, arguments))
-            seen["arguments"] = {str(index): state for index, state in after if state != before[index]}
+            seen["arguments"] = {
+                str(index): state for index, state in after if _changed(before[index], state)
+            }
         if "stdout" in parts:
             flush_streams()
             seen["stdout"] = os.pread(1, _MAX_STDOUT, printed_from).decode(errors="replace")
@@ -160,6 +163,12 @@ class ArgumentNames(dict[str, Any]):
         is_module = name in getattr(sys, "stdlib_module_names", ()) or name not in self._aliases
         exec(f"import {name}" if is_module else self._aliases[name], self)
         return self[name]
+
+
+def _changed(before: Any, after: Any) -> bool:
+    """A number's type counts, and a dictionary's order does not."""
+    rule = {"exact": ["containers", "numbers", "labels"], "tolerance": 0}
+    return repr(before) != repr(after) and not same(before, after, rule)
 
 
 def _state(argument: Any) -> Any:

@@ -28,7 +28,12 @@ def export(source: Path, form: Literal["odex", "pytest"], out: Path, splits: lis
             source, f"is not as it was built: {problems[0]}", fix="Restore it or build it again."
         )
     _check_out(out, source)
-    tasks = [task for task in release.tasks.values() if not splits or task.split in splits]
+    # As in the full suite, tests that flicker are left out.
+    tasks = [
+        task.model_copy(update={"original_tests": []}) if task.original_tests_flicker else task
+        for task in release.tasks.values()
+        if not splits or task.split in splits
+    ]
     if not tasks:
         raise InputError(source, "has no task to export", fix="Give another split or release.")
     runner = Runner(release.catalog, Limits())

@@ -204,3 +204,11 @@ def test_an_argument_put_back_in_another_order_is_unchanged(studio):
 def test_the_labels_of_counts_are_part_of_the_answer(studio):
     task = studio.make("count each value of series `s`", "s", "s.value_counts()")
     assert not studio.passes(task, "s.value_counts().reset_index(drop=True)")
+
+
+def test_an_example_made_from_the_clock_is_not_recorded(studio):
+    test = "\n    assert candidate(__import__('datetime').datetime.now()) > 2000\n"
+    task = studio.make(
+        "get the year of datetime `dt`", "dt", "dt.year", test_start=CHECK, original_tests=[test]
+    )
+    assert sources(task) == {"typed"}

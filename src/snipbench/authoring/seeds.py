@@ -1,6 +1,7 @@
 """Finds the examples that all of a task's other inputs are modelled on."""
 
 import json
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _MAX_INPUT, _MAX_RESULT = 1500, 4000
 _MAX_PATTERN = 100_000
 """An example too large to be a case still serves as a pattern for smaller ones."""
 _PROBES = 6
+_READS_CLOCK = re.compile(r"\.(?:now|utcnow|today)\(|\btime\.time\(")
+"""Such an example would put the time of the build into the release."""
 
 
 class Seeds(NamedTuple):
@@ -89,14 +92,14 @@ def is_usable(seen: Seen, largest: int = _MAX_RESULT) -> bool:
 
 
 def _from_tests(runner: Runner, task: Task) -> list[Input]:
-    if not task.original_tests:
+    if not task.original_tests or _READS_CLOCK.search(test_source(task)):
         return []
     job = {"program": task.program(), "tests": test_source(task)}
     return [_example(event) for event in Trials(runner, task).run("record_test_calls", job).of("example")]
 
 
 def _from_post(runner: Runner, reading: Reading) -> list[Input]:
-    setups = [example.setup for example in reading.task.examples]
+    setups = [example.setup for example in reading.task.examples if not _READS_CLOCK.search(example.setup)]
     placed = (
         with_libraries_of(reading.task, setups, runner.catalog) if setups and reading.parameters else None
     )
